@@ -9,7 +9,9 @@ What a kernel calls is marked with `iw4l_cache.native.linking.subroutine`.
 
 import hashlib
 import re
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +19,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import entrypoints
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 from numba.core.runtime import rtsys
 
 from iw4l_cache.places import compiled_folder
@@ -30,22 +32,52 @@ entrypoints._already_initialized = True
 _IMPORT = re.compile(r"^from (iw4l_[\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-class _QuickCache(FunctionCache):
-    """numba readies its whole compiler, and imports scipy, before it looks on disk. That takes half a second."""
+class _Locator(UserProvidedCacheLocator):
+    """Files machine code by fingerprint alone, so that an install that is moved does not compile again."""
+
+    def __init__(self, function: Any, file: str) -> None:
+        super().__init__(function, file)
+        self._cache_path = str(compiled_folder() / "kernels" / f"{Path(file).stem}-{fingerprint(Path(file))}")
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Locator":
+        return cls(function, file)
+
+
+class _Files(CompileResultCacheImpl):
+    _locator_classes = (_Locator,)  # numba's fallbacks know no fingerprint, and would serve stale code.
+
+
+class _Cache(FunctionCache):
+    _impl_class = _Files
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba readies its whole compiler, and imports scipy, before it looks on disk. That takes half a second."""
         rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
+        with suppress(OSError):
             return self._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except OSError as error:
+            _warn_unkept(error.strerror)
+
+
+@cache
+def _warn_unkept(reason: str) -> None:
+    print(
+        f"Machine code cannot be kept in {compiled_folder()} ({reason}), so every start compiles it again. "
+        "Name another folder in IW4L_COMPILED_DIR.",
+        file=sys.stderr,
+    )
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is compiled at its first call, and kept on disk."""
-    module = Path(function.__code__.co_filename)
-    numba.config.CACHE_DIR = str(compiled_folder() / "kernels" / f"{module.stem}-{fingerprint(module)}")
     # Without reference counting, passing a tuple of arrays to a callee costs 4 ns instead of 300.
     compiled = numba.njit(nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
-    compiled._cache = _QuickCache(function)
+    compiled._cache = _Cache(function)
     return compiled
 
 

@@ -49,7 +49,7 @@ class Call(NamedTuple):
         if self.signature in self.kernel.overloads:
             return True
         cache = self.kernel._cache
-        with suppress(PermissionError):  # On Windows, while a helper replaces the index.
+        with suppress(OSError):  # As on Windows, while a helper replaces the index.
             index = cache._cache_file._load_index()
             return cache._index_key(self.signature, self.kernel.targetctx.codegen()) in index
         return False
@@ -145,7 +145,9 @@ def _help(lanes: Sequence[Lane]) -> None:
 
     for waiting in (False, True):
         for call in (call for lane in lanes for call in calls_of([lane])):
-            lock = FileLock(Path(call.kernel.stats.cache_path) / f"{call.kernel.__name__}.lock")
+            folder = Path(call.kernel.stats.cache_path)
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(folder / f"{call.kernel.__name__}.lock")
             with suppress(Timeout), lock.acquire(blocking=waiting):
                 if not call.ready:
                     call.kernel.compile(call.signature)

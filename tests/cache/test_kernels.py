@@ -1,6 +1,7 @@
 """Machine code on disk: reused while it is right, never once it is stale, and compiled ahead by helpers."""
 
 import os
+import shutil
 import sys
 import time
 
@@ -75,6 +76,21 @@ def test_an_edited_callee_or_constant_is_never_served_stale(toy):
     assert printed(ANSWER) == ["201 1"]
     (toy / "constants.py").write_text("BONUS = 55\n")
     assert printed(ANSWER) == ["255 1"]
+
+
+def test_an_install_that_is_moved_does_not_compile_again(toy, monkeypatch):
+    assert printed(ANSWER) == ["21 1"]
+    shutil.move(toy, toy.parent / "elsewhere" / toy.name)
+    monkeypatch.setenv("PYTHONPATH", str(toy.parent / "elsewhere"), prepend=os.pathsep)
+    assert printed(ANSWER) == ["21 0"]
+
+
+def test_without_a_folder_for_machine_code_kernels_still_run_and_are_never_stale(toy):
+    (toy.parent / "compiled").write_text("a file where the folder should be")
+    done = run([sys.executable, "-c", AHEAD])
+    assert "21 3.0" in done.stdout and done.stderr.count("IW4L_COMPILED_DIR") == 1
+    (toy / "constants.py").write_text("BONUS = 55\n")
+    assert printed(ANSWER) == ["75 1"]
 
 
 def test_helpers_compile_ahead_once_and_old_versions_go(toy):
