@@ -1,4 +1,4 @@
-"""MojoShader, the outside judge: its assembler, and its GLSL with the corrections that docs/shaders.md lists."""
+"""MojoShader, the outside judge: its assembler, and its GLSL corrected as docs/reference/shaders.md says."""
 
 import ctypes
 import ctypes.util
