@@ -140,7 +140,7 @@ def _read_operands(
             words = [next(tokens) for _ in range(DEFINITION_WORDS[opcode.name])]
             return Instruction(opcode, 0, destination, words=tuple(words))
         letters = letters[1:]
-    if predicated:
+    if predicated:  # Its token follows the destination, though the driver documentation puts it last.
         require(destination, "is predicated, but writes nothing")
         predicate = _source(version, "p", next(tokens), None)
     sources = []

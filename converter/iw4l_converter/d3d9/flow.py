@@ -12,11 +12,11 @@ MAX_STEPS = 1 << 18
 MAIN = -1
 
 _LOOPS = ("rep", "loop")
-_CLOSES = {"else": ("if", "ifc"), "endif": ("if", "ifc", "else"), "endrep": ("rep",), "endloop": ("loop",)}
-_OPENS = frozenset({"if", "ifc", "else", *_LOOPS})
+CLOSERS = {"else": ("if", "ifc"), "endif": ("if", "ifc", "else"), "endrep": ("rep",), "endloop": ("loop",)}
+OPENERS = frozenset({"if", "ifc", "else", *_LOOPS})
 _BREAKS = frozenset({"break", "breakc", "breakp"})
 _CALLS = frozenset({"call", "callnz"})
-_FLOW = _OPENS | _BREAKS | _CALLS | _CLOSES.keys()
+_FLOW = OPENERS | _BREAKS | _CALLS | CLOSERS.keys()
 
 
 def routines(code: Iterable[Instruction], iterations: Mapping[int, int]) -> dict[int, list[Instruction]]:
@@ -47,9 +47,9 @@ def _count_steps(body: list[Instruction], iterations: Mapping[int, int], callees
         steps += blocks[-1][1]
         if name not in _FLOW:
             continue
-        if name in _CLOSES:
-            require(blocks.pop()[0] in _CLOSES[name], f"the shader has an {name} that closes nothing")
-        if name in _OPENS:
+        if name in CLOSERS:
+            require(blocks.pop()[0] in CLOSERS[name], f"the shader has an {name} that closes nothing")
+        if name in OPENERS:
             count = iterations.get(instruction.sources[-1].register.number, 0) if name in _LOOPS else 1
             require(count <= MAX_ITERATIONS, f"the shader has a loop of more than {MAX_ITERATIONS} rounds")
             blocks.append((name, blocks[-1][1] * max(count, 1)))

@@ -39,6 +39,7 @@ class Bank(IntEnum):
     # Bytecode gives these two the numbers of ADDRESS and OUTPUT; the version tells them apart.
     TEXCOORD_INPUT = 32 + 3
     TEXCOORD_OUTPUT = 32 + 6
+    EARLY = 64  # Ours: see `gradients`.
 
 
 def _numbered(prefix: str, count: int) -> tuple[str, ...]:
@@ -64,6 +65,7 @@ REGISTER_NAMES = {
     Bank.PREDICATE: ("p0",),
     Bank.TEXCOORD_INPUT: _numbered("t", 8),
     Bank.TEXCOORD_OUTPUT: _numbered("oT", 8),
+    Bank.EARLY: _numbered("d3d_early", 512),
 }
 
 

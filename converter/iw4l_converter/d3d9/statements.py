@@ -19,12 +19,14 @@ from iw4l_converter.d3d9.instructions import (
 )
 
 # Direct3D 9 hardware makes 0 x infinity zero, and shaders lean on it. Guarding each product would be dear,
-# so the few instructions that give infinities give the largest float instead.
+# so the few instructions that give infinities give the largest float instead, as the specification's own code does.
+# GLSL leaves log2 and inversesqrt of zero undefined, and a driver may take a denormal for zero.
+_LARGEST, _IS_ZERO = "3.402823e38", "abs(x) < 1.1754944e-38"
 HELPERS = {
-    "d3d_rcp": "float d3d_rcp(float x) { return clamp(1.0 / x, -3.402823e38, 3.402823e38); }",
-    "d3d_rsq": "float d3d_rsq(float x) { return min(inversesqrt(abs(x)), 3.402823e38); }",
-    "d3d_exp": "float d3d_exp(float x) { return min(exp2(x), 3.402823e38); }",
-    "d3d_log": "float d3d_log(float x) { return max(log2(abs(x)), -3.402823e38); }",
+    "d3d_rcp": f"float d3d_rcp(float x) {{ return {_IS_ZERO} ? {_LARGEST} : 1.0 / x; }}",
+    "d3d_rsq": f"float d3d_rsq(float x) {{ return {_IS_ZERO} ? {_LARGEST} : inversesqrt(abs(x)); }}",
+    "d3d_exp": f"float d3d_exp(float x) {{ return min(exp2(x), {_LARGEST}); }}",
+    "d3d_log": f"float d3d_log(float x) {{ return {_IS_ZERO} ? -{_LARGEST} : log2(abs(x)); }}",
     "d3d_pow": "float d3d_pow(float x, float y) { return d3d_exp(y * d3d_log(x)); }",
     "d3d_nrm": "vec4 d3d_nrm(vec4 v) { return v * d3d_rsq(dot(v.xyz, v.xyz)); }",
     "d3d_lit": "vec4 d3d_lit(vec4 v) { return vec4(1.0, max(v.x, 0.0), "
@@ -118,7 +120,7 @@ _MODIFIERS = {
 class Statement(NamedTuple):
     text: str
     registers: frozenset[Register]  # Those that it names.
-    indexed: frozenset[Register]  # Those that it adds an index to.
+    indexed: frozenset[Bank]  # Those that it reaches into by an index.
 
 
 @lru_cache(CACHED)
@@ -137,7 +139,7 @@ def statement(instruction: Instruction, coordinates: str = "") -> Statement:
     registers, indexed = set(), set()
     for operand in (target, instruction.predicate, *sources):
         if operand and operand.index:
-            indexed.add(operand.register)
+            indexed.add(operand.register.bank)
             registers.add(operand.index.register)
         elif operand:
             registers.add(operand.register)

@@ -1,6 +1,5 @@
 """Shader bytecode to a cache record, whose GLSL `iw4l_cache.glsl` completes."""
 
-import math
 import struct
 from collections.abc import Iterable
 
@@ -12,14 +11,15 @@ from iw4l_cache.records.shader import PixelShader, SamplerKind, Shader, VertexSh
 from iw4l_converter.d3d9.bytecode import read_program
 from iw4l_converter.d3d9.constant_table import RegisterSet, read_constant_table
 from iw4l_converter.d3d9.flow import MAIN, routines
+from iw4l_converter.d3d9.gradients import take_gradients_early
 from iw4l_converter.d3d9.instructions import (
-    COMPONENTS,
     REGISTER_NAMES,
     Bank,
     Destination,
     Instruction,
     Program,
     Register,
+    selection_text,
 )
 from iw4l_converter.d3d9.statements import HELPERS, statement
 
@@ -81,11 +81,13 @@ class _Translation:
         self.outputs: list[tuple[str, Destination]] = []
         self.definitions: dict[Register, tuple[int, ...]] = {}
         self.registers: set[Register] = set()
-        self.indexed: set[Register] = set()
+        self.indexed: set[Bank] = set()
         code = self._read_declarations()
         counts = {n: words[0] for (bank, n), words in self.definitions.items() if bank is Bank.INTEGER}
-        self.functions = [self._function(label, body) for label, body in routines(code, counts).items()]
-        self.accessors = [self._accessor(bank) for bank in sorted({bank for bank, _ in self.indexed})]
+        bodies = routines(code, counts)
+        take_gradients_early(bodies)
+        self.functions = [self._function(label, body) for label, body in bodies.items()]
+        self.accessors = [self._accessor(bank) for bank in sorted(self.indexed)]
         self.outputs += self._implied_outputs()
         self.registers.update(operand.register for _, operand in self.inputs + self.outputs)
 
@@ -129,10 +131,10 @@ class _Translation:
     def _function(self, label: int, body: list[Instruction]) -> str:
         lines = [f"void d3d_{'main' if label == MAIN else f'l{label}'}() {{"]
         for instruction in body:
-            if "s" in instruction.opcode.operands:
-                text, registers, indexed = statement(instruction, self._coordinates(instruction))
-            else:
-                text, registers, indexed = statement(instruction)
+            samples = "s" in instruction.opcode.operands
+            text, registers, indexed = statement(
+                instruction, self._coordinates(instruction) if samples else ""
+            )
             lines.append(text)
             self.registers |= registers
             self.indexed |= indexed
@@ -147,7 +149,7 @@ class _Translation:
     def _accessor(self, bank: Bank) -> str:
         """Functions that reach a bank by number. What lies out of reach reads as zero."""
         if bank is Bank.CONSTANT:
-            reach = self._indexed_constants()
+            reach = self._meaningful_constants()
         else:
             reach = {operand.register for _, operand in self.inputs + self.outputs}
         registers = sorted(register for register in reach if register.bank is bank)
@@ -161,19 +163,13 @@ class _Translation:
             text += f"\nvoid d3d_write_o(int n, vec4 value) {{\n{writes}}}"
         return text
 
-    def _indexed_constants(self) -> set[Register]:
-        """An index stays within the array that the constant table names, or else among the definitions."""
-        table = read_constant_table(self.program.constant_table)
-        arrays = [entry.registers for entry in table if entry.register_set is RegisterSet.FLOAT]
+    def _meaningful_constants(self) -> set[Register]:
+        """Those that the shader defines or its table names. An index may leave the array that its base lies in."""
         every = range(len(REGISTER_NAMES[Bank.CONSTANT]))
-        reach: set[Register] = set()
-        for base in self.indexed:
-            if base in self.definitions:
-                reach |= self.definitions.keys()
-            elif base.bank is Bank.CONSTANT:
-                array = next((array for array in arrays if base.number in array), every)
-                reach |= {Register(Bank.CONSTANT, number) for number in every if number in array}
-        return reach
+        table = read_constant_table(self.program.constant_table)
+        named = [entry.registers for entry in table if entry.register_set is RegisterSet.FLOAT]
+        numbers = (n for n in every if not table or any(n in registers for registers in named))
+        return {*self.definitions, *(Register(Bank.CONSTANT, n) for n in numbers)}
 
     def _implied_outputs(self) -> Iterable[tuple[str, Destination]]:
         for register in sorted(self.registers):
@@ -205,7 +201,7 @@ class _Translation:
 
 
 def _copy(target: str, source: str, operand: Destination) -> str:
-    mask = "" if operand.mask == COMPONENTS else f".{operand.mask}"
+    mask = selection_text(operand.mask)
     value = f"clamp({source}{mask}, 0.0, 1.0)" if operand.saturate else source + mask
     return f"{target}{mask} = {value};"
 
@@ -216,8 +212,5 @@ def _definition(register: Register, words: tuple[int, ...]) -> str:
     packed = struct.pack("<4I", *words)
     if register.bank is Bank.INTEGER:
         return f"const ivec4 {register} = ivec4{struct.unpack('<4i', packed)};"
-    values = [
-        f"{value:.9g}" if math.isfinite(value) else f"uintBitsToFloat({word}u)"
-        for value, word in zip(struct.unpack("<4f", packed), words, strict=True)
-    ]
-    return f"const vec4 {register} = vec4({', '.join(values)});"
+    values = np.nan_to_num(np.frombuffer(packed, "<f4"))  # GLSL has no literal for an infinity.
+    return f"const vec4 {register} = vec4({', '.join(f'{value:.9g}' for value in values.tolist())});"

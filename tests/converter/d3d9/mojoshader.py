@@ -64,6 +64,7 @@ def corrected_glsl(bytecode):
     )
     text = re.sub(r"(vec4 ps_vPos = ).*", r"\1vec4(gl_FragCoord.xy - 0.5, 0.0, 0.0);", text)
     text = text.replace("exp2(", "finite_exp2(")
+    text = re.sub(r"\btexture(Cube|3D)Grad\(", r"texture\1GradARB(", text)  # It forgets these names.
     text = _with_exact_definitions(text, bytecode)
     helpers = "#define abs_log2(x) log2(abs(x))\n#define abs_inversesqrt(x) inversesqrt(abs(x))\n"
     helpers += "#define finite_exp2(x) min(exp2(x), 3.402823e38)\n"

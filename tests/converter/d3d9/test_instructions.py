@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from iw4l_converter.d3d9.assembly import assemble
 from iw4l_converter.d3d9.bytecode import read_program, write_program
@@ -48,7 +49,10 @@ JUDGED = [
             "texldp r0, r1, s2",
             "texld r0, r1, s1.zxyw",
             "texldl r0, r1, s2",
+            "texldl r0, r1, s1",
             "texldd r0, r1, s0, r0, c0",
+            "texldd r0, r1, s1, r0, c0",
+            "texldd r0, r1, s2, r0, c0",
             "texkill r1",
             "dp2add_sat r0.xz, r0, r1, c0.z; cmp r0.yw, r1, c0, c1",
             "dsx r0.xy, r1; dsy r0.zw, r1",
@@ -104,6 +108,9 @@ COMPUTED = {
     "mov r0, c0; rep i2; add r0, r0, c0.y; endrep; if b3; mov r0, c1; endif": (0, 1, 2, -4),
     "mov r0, c0; call l0; callnz l1, b0; callnz l1, !b0; mov oC0, r0; ret; "
     "label l0; add r0, r0, r0; call l1; ret; label l1; add r0, r0, c0.y; ret": (2, 4, 6, -6),
+    "defi i2, 2, 1, -1, 0; loop aL, i2; call l0; endloop; mov oC0, r0; ret; "
+    "label l0; mad r0, r0, c0.z, c0[aL]; ret": (1, 0, 5, -9),
+    "defi i2, 1, 1, 0, 0; def c2, 1, 0, 0, 0; loop aL, i2; m3x2 r0.xy, c0, c0[aL]; endloop": (2.5, 0, 0, 0),
     "mov r0, c0.yyyw; texkill r0": (DISCARDED,) * 4,
     "mov r0, c0; texkill r0.xyz": (0, 1, 2, -4),
     "dcl vFace; mov r0, vFace": (1, 1, 1, 1),
@@ -127,7 +134,56 @@ def test_infinities_vanish_when_the_compiler_cannot_fold_them(machine):
     assert (machine.draw() == 1).all()
 
 
-def test_mova_rounds_and_an_index_past_its_array_reads_zero(machine):
+def test_zeros_never_reach_what_glsl_leaves_undefined(machine):
+    """As a driver may, this one gives nonsense for them."""
+    pixel = shader("ps_3_0; rsq oC0.x, c0.x; log oC0.y, c0.y; rcp oC0.z, c0.z; pow oC0.w, c0.w, c1.x")
+    nonsense = "".join(f"#define {name}(x) 5.0\n" for name in ("log2", "inversesqrt"))
+    machine.our_pixels(replace(pixel, glsl=nonsense + pixel.glsl))
+    machine.set("pixel_constants", [(0, 1e-40, -0.0, 0), (0.01, 0, 0, 0)])
+    np.testing.assert_allclose(machine.draw()[0, 0], (LARGEST, -LARGEST, LARGEST, 0), rtol=1e-6)
+
+
+def _pixels_of(machine, *codes):
+    return [machine.our_pixels(shader(PIXEL.format(code))) for code in codes]
+
+
+def test_gradients_of_inputs_hold_where_pixels_part_ways(interpreted):
+    branched, straight = interpreted(
+        _pixels_of,
+        "if_ge r0.x, r1.y; texldp r0, v1, s0; else; call l0; endif; mov oC0, r0; ret; label l0; dsy r0, v0",
+        "texldp r2, v1, s0; dsy r3, v0; sub r0, r0.x, r1.y; cmp r0, r0, r2, r3",
+    )
+    np.testing.assert_allclose(branched, straight, rtol=1e-5)
+
+
+def _sampled_in_both_stages(machine, kind):
+    code = f"dcl_{kind} s3; mul r0, c0, c0; texldl r0, r0, s3"
+    vertices = machine.our_vertices(shader(f"vs_3_0; dcl_texcoord o0; {code}; mov o0, r0"))
+    return vertices[:, 0], machine.our_pixels(shader(f"ps_3_0; {code}; mov oC0, r0"))[:, 0, 0]
+
+
+@pytest.mark.parametrize("kind", ["2d", "cube", "volume"])
+def test_a_vertex_shader_samples_as_a_pixel_shader_does(interpreted, kind):
+    """MojoShader refuses vertex textures, and judges the pixel shader's texldl above."""
+    in_vertex, in_pixel = interpreted(_sampled_in_both_stages, kind)
+    np.testing.assert_allclose(in_vertex, in_pixel, rtol=1e-5)
+    assert np.ptp(in_vertex, axis=0).min() > 0.01
+
+
+def test_inputs_are_indexed_by_the_loop_counter(interpreted):
+    code = "defi i0, 2, 0, 1, 0; sub r0, r0, r0; loop aL, i0; add r0, r0, v0[aL]; endloop"
+    looped, added = interpreted(_pixels_of, code, "add r0, r0, r1")
+    np.testing.assert_allclose(looped, added, rtol=1e-6)
+
+
+def test_an_index_reaches_an_array_from_a_base_before_it(machine):
+    """So a compiler writes rows[n - 2]."""
+    code = "name rows, c4, 4; def c2, 3, 0, 0, 0; dcl_texcoord o0; mova a0.x, c2.x; mov o0, c2[a0.x]"
+    found = machine.our_vertices(shader(f"vs_3_0; {code}"))
+    np.testing.assert_array_equal(found[:, 0], machine.constants[:, 5])
+
+
+def test_mova_rounds_and_an_index_past_all_constants_reads_zero(machine):
     vertex = shader(
         "vs_3_0; name rows, c4, 4; dcl_texcoord o0; dcl_texcoord1 o1; def c0, 1.5, -0.6, 0.49, 9; mova a0, c0; "
         "mov o0.x, c5[a0.x].x; mov o0.y, c5[a0.y].x; mov o0.z, c5[a0.z].x; mov o0.w, c5[a0.w].x; "
@@ -140,36 +196,20 @@ def test_mova_rounds_and_an_index_past_its_array_reads_zero(machine):
 
 
 def test_every_opcode_is_run_here_or_by_the_mods():
-    in_mods = [
-        "mov",
-        "add",
-        "mad",
-        "mul",
-        "rcp",
-        "dp3",
-        "dp4",
-        "min",
-        "max",
-        "exp",
-        "lrp",
-        "frc",
-        "pow",
-        "abs",
-        "nrm",
-        "def",
-        "dcl",
-    ]
+    in_mods = {"mul", "min", "max", "exp", "frc", "lrp", "abs", "dp3", "dp4"}
     programs = [*JUDGED, *(f"ps_3_0; {code}" for code in COMPUTED)]
     used = {
         line.opcode.name for text in programs for line in read_program(shader(text).bytecode.tobytes())[1]
     }
-    assert used | set(in_mods) == set(OPCODES)
+    assert used | in_mods == set(OPCODES)
 
 
-def _draw_quarter(machine, pixel, **options):
+def _draw_quarter(machine, pixel, backwards=False, **options):
     """A triangle over the picture's top left, clockwise, with its clip position in the varying."""
     vertex = shader("vs_3_0; dcl_position v0; dcl_position o0; dcl_texcoord o1; mov o0, v0; mov o1, v0")
     machine.corners[:3, 0] = (-1, 1, 0.25, 1), (0.4, 1, 0.25, 1), (-1, -0.4, 0.25, 1)
+    if backwards:
+        machine.corners[:2] = machine.corners[[1, 0]]
     machine.link_pair(vertex, pixel, **options)
     machine.set("half_pixel", [1 / SIDE, 1 / SIDE])
 
@@ -185,6 +225,8 @@ def test_pixels_lie_where_direct3d_9_puts_them(machine):
     assert (pixels[3, 3] == DISCARDED).all()
     _draw_quarter(machine, shader("ps_3_0; dcl_texcoord v0; dcl vFace; dsy oC0, v0.y; mov oC0.y, vFace"))
     np.testing.assert_allclose(machine.draw()[0, 0, :2], (-0.5, 1), atol=1e-5)
+    _draw_quarter(machine, shader("ps_3_0; dcl vFace; mov oC0, vFace"), backwards=True)
+    assert (machine.draw()[0, 0] == -1).all()
 
 
 @pytest.mark.parametrize(("alpha", "kept"), [(127.4, False), (127.6, True), (300, True)])
