@@ -2,7 +2,7 @@
 
 import struct
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -83,9 +83,16 @@ def read_iwi(name: str, data: bytes) -> Image:
         ends = list(accumulate(image.level_size(level) for level in reversed(range(image.levels))))
         needed = version.header_size + ends[-1]
         require(len(data) >= needed, f"the IWI file is cut short: it has {len(data):,} of {needed:,} bytes")
-        levels = [body[start:end] for start, end in zip([0, *ends], ends, strict=False)][::-1]
+        # Where a side is no power of two, the games count one more level than tools do: the smallest, twice.
+        if image.levels > 1 and len(body) == ends[0] + ends[-1] and _longest_side(image).bit_count() > 1:
+            body = body[ends[0] :]
+        levels = [body[start:end] for start, end in pairwise([0, *ends])][::-1]
     image = replace(image, data=np.concatenate(levels[: image.levels]))
     return in_true_order(image) if image.shape is ImageShape.CUBE and image.levels > 1 else image
+
+
+def _longest_side(image: Image) -> int:
+    return max(image.width, image.height, image.depth)
 
 
 def _described(name: str, version: _Version, header: dict[str, int]) -> Image:
@@ -118,7 +125,7 @@ def write_iwi(image: Image, version: int = 8) -> bytes:
     form = _VERSIONS[version]
     code = next((code for code, format in form.formats.items() if format is image.format), None)
     require(code, f"an IWI of version {version} cannot hold {image.format} pixels")
-    whole_chain = max(image.width, image.height, image.depth).bit_length()
+    whole_chain = _longest_side(image).bit_length()
     require(image.levels in (1, whole_chain), "an IWI holds either one mip level or all of them")
     header = {
         "format": code,

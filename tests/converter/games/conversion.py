@@ -8,7 +8,7 @@ from iw4l_converter.games.game import game_named
 
 # The types of zone asset that do not make up a map or a material.
 TYPES = {
-    *("xmodel", "physpreset", "xanim", "weapon", "fx", "impactfx", "fximpacttable", "tracer"),
+    *("xmodel", "xmodelsurfs", "physpreset", "xanim", "weapon", "fx", "impactfx", "fximpacttable", "tracer"),
     *("sound", "loadedsound", "soundcurve", "soundbank", "snddriverglobals"),
     *("rawfile", "scriptfile", "stringtable", "localize"),
 }

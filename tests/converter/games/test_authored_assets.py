@@ -11,6 +11,7 @@ from iw4l_cache.records.text import LocalizedText, RawFile, StringTable
 from iw4l_cache.records.weapon import Weapon
 from iw4l_cache.scope import Scope
 from iw4l_converter.games.common.authoring.zone import author_zone
+from iw4l_converter.games.common.text import text_in
 from iw4l_converter.games.formats import parse_zone, write_zone
 from tests.converter.games.conversion import (
     convertible,
@@ -217,3 +218,26 @@ def test_thousands_of_black_ops_aliases_may_share_a_recording():
     records = [record for asset, read in convertible(zone) for record in read(asset)]
     assert [record.frames for record in records if not isinstance(record, Sound)] == [1 << 19]
     assert len(records) == 1001
+
+
+@pytest.mark.parametrize("game", ["iw4", "iw5"])
+def test_a_mesh_that_no_model_of_its_zone_uses_is_kept(game):
+    zone = write_zone(game, [("xmodelsurfs", {"name": "lent", "surfaces": []})])
+    assert list(named(records_of(parse_zone(zone, "test.ff")), Mesh)) == ["lent"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "encoding"),
+    [
+        ("french", "Mêlée", "cp1252"),
+        ("polish", "Złomowisko", "cp1250"),
+        ("russian", "Свалка", "cp1251"),
+        ("russian", "Свалка", "utf-8"),
+        ("japanese", "廃棄場", "cp932"),
+    ],
+)
+def test_text_is_read_in_the_code_page_of_its_language(language, text, encoding):
+    zone = write_zone("iw4", [("localize", {"name": "MAP", "text": text.encode(encoding).decode("latin-1")})])
+    with text_in(language):
+        (found,) = records_of(parse_zone(zone, "test.ff"))
+    assert found.text == text

@@ -3,6 +3,7 @@
 import zlib
 from contextlib import suppress
 from copy import deepcopy
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -18,7 +19,6 @@ from iw4l_converter.games.common.authoring.draft import Draft
 from iw4l_converter.games.common.authoring.zone import author_zone
 from iw4l_converter.games.formats import parse_zone, read_zone, write_zone
 from iw4l_converter.games.game import game_named
-from iw4l_converter.games.iw4.writers import WRITERS
 from tests.converter.games.map_zones import MAP_TYPES, assert_same, made_up_collision, made_up_map, read_map
 
 MAP = made_up_map()
@@ -26,12 +26,13 @@ MANGLED_MAPS = 40
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
-def read_changed(kind, change):
+def read_changed(kind, change, game="iw4"):
     """The record and notes that a zone gives after `change` has had its way with the struct."""
     record = deepcopy(MAP[kind])
-    (_, struct), *_ = WRITERS[type(record)](record, Draft("iw4", 32, Scope.of([record])))
+    write = import_module(f"iw4l_converter.games.{game}.writers").WRITERS[type(record)]
+    (_, struct), *_ = write(record, Draft(game, 32, Scope.of([record])))
     change(struct)
-    records, notes = read_map(parse_zone(write_zone("iw4", [(kind, struct)]), "mp_test.ff"))
+    records, notes = read_map(parse_zone(write_zone(game, [(kind, struct)]), "mp_test.ff"))
     return records[kind], notes
 
 
@@ -121,6 +122,46 @@ def test_a_grid_may_have_its_rows_along_y():
         *expected, _ = grid.points[grid.point_at(x, y, z)].item()
         assert turned.points[turned.point_at(y, x, z)].item() == (*expected, 0b01_01_10_10)
     assert turned.point_at(4012, 4002, 2041) == -1
+
+
+def test_a_grid_that_spans_the_world_keeps_the_part_around_most_of_its_columns():
+    def stretch(struct):
+        grid = struct["light_grid"]
+        starts = np.asarray(grid["row_starts"])
+        # The last row, which has one column, moves far away.
+        grid["row_starts"] = np.concatenate([starts[:-1], np.full(4000, 0xFFFF), starts[-1:]])
+        grid["mins"] = (grid["mins"][0], 0, grid["mins"][2])
+        grid["maxs"] = (grid["maxs"][0] + 4000, 8191, grid["maxs"][2])
+
+    world, (message,) = read_changed("gfxworld", stretch)
+    cut, whole = world.light_grid, MAP["gfxworld"].light_grid
+    assert "1 outlying columns" in message
+    assert np.array_equal(cut.points, whole.points[:-1])
+    for place in (4000, 4299, 2049), (4002, 4020, 2403):
+        assert cut.point_at(*place) == whole.point_at(*place) >= 0
+
+
+def test_black_ops_draws_only_the_finest_level_of_each_chain():
+    def add_chains(struct):
+        struct["sorted_surfaces"] = np.arange(58)[::-1]
+        struct["lod_chains"] = [{"first_lod": 0, "lod_count": 1}, {"first_lod": 1, "lod_count": 3}]
+        spans = (0, 1), (1, 2), (3, 2), (5, 1)
+        struct["lods"] = [{"first_surface": first, "surface_count": count} for first, count in spans]
+        struct["lod_surfaces"] = [0, 1, 2, 2, 3, 4]
+
+    world, notes = read_changed("gfxworld", add_chains, "t5")
+    assert (np.flatnonzero(world.surfaces["triangle_count"] == 0).tolist(), notes) == ([53, 54], [])
+
+
+def test_a_model_of_mw3_takes_the_probe_that_the_nearest_reference_names():
+    def refer(struct):
+        struct["probe_images"], struct["probe_origins"] = [None] * 3, [(0, 0, 0), (100, 0, 0), (900, 0, 0)]
+        struct["probe_reference_origins"], struct["probe_references"] = [(-50, 0, 0), (9, 0, 0)], [2, 0]
+        struct["static_models"]["origin"][:4] = (-40, 0, 0), (40, 0, 0), (800, 0, 0), (800, 0, 0)
+        struct["static_models"]["probe"][:3] = 0
+
+    world, notes = read_changed("gfxworld", refer, "iw5")
+    assert (world.static_models["probe"][:4].tolist(), notes) == ([2, 1, 2, 1], [])
 
 
 def test_the_last_light_code_is_the_shadow_of_the_last_sun():

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from iw4l_cache.errors import DataError
 from iw4l_cache.records import entities
 from iw4l_cache.records.level import Film, Fog, Glow, HeightFog, Level, PlacedEffect, PlacedSound, SunFog
+from iw4l_cache.records.material import SLOT_COUNT, STATE, Material, MaterialTexture
 from iw4l_cache.records.text import CompiledScript, LocalizedText, RawFile, StringTable
 from iw4l_cache.scope import Scope
 from iw4l_converter.games.common import key_values, scripts
@@ -153,6 +154,22 @@ def test_a_map_without_scripts_gets_the_usual_names():
         "us_army",
         None,
     )
+
+
+@pytest.mark.parametrize(
+    ("images", "chosen"),
+    [
+        ({"$levelbriefing": "loadscreen_mp_old"}, "$levelbriefing"),
+        ({"$levelbriefing": "$default"}, "loadscreen_mp_yard"),
+        ({"$levelbriefing": "loadscreen_mp_old", "loadscreen_mp_yard": "yard"}, "loadscreen_mp_yard"),
+    ],
+)
+def test_the_load_screen_is_the_maps_own_or_else_the_briefing(images, chosen):
+    materials = [
+        Material(name, "2d", np.zeros(0, STATE), np.full(SLOT_COUNT, -1, "i2"), (MaterialTexture(0, image),))
+        for name, image in images.items()
+    ]
+    assert level_of({}, *materials).load_screen == chosen
 
 
 def test_a_maps_own_arena_file_wins():

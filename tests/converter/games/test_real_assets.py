@@ -11,8 +11,8 @@ from iw4l_cache import space
 from iw4l_cache.errors import DataError
 from iw4l_cache.pack_writer import PackWriter
 from iw4l_cache.records.animation import ROTATION_UNIT, Animation
-from iw4l_cache.records.effect import ElementKind
-from iw4l_cache.records.model import FULL_WEIGHT, Model
+from iw4l_cache.records.effect import ElementKind, Tracer
+from iw4l_cache.records.model import FULL_WEIGHT, HitLocation, Model
 from iw4l_cache.records.sound import Sound, SoundClip
 from iw4l_cache.records.text import RawFile, StringTable
 from iw4l_cache.records.weapon import Weapon
@@ -245,6 +245,18 @@ def test_velocities_and_spins_add_up_to_the_totals_that_the_zone_holds(data, mod
                     )
                 moving += way.any()
     assert moving > 20
+
+
+def test_real_tracers_fade_towards_their_tails(data):
+    tracers = named(records_in(mod_zone(data, "iw5/addons_weapons")), Tracer).values()
+    assert [(tracer.colors[0][3], tracer.colors[-1][3]) for tracer in tracers] == [(1, 0)] * 3
+
+
+def test_a_real_bodys_bones_name_their_hit_locations(data):
+    body = named(records_in(mod_zone(data, "iw5/shadow_company")), Model)["body_shadow_co_smg"]
+    rows = [body.bone_names.index(bone) for bone in ("j_head", "j_wrist_ri", "j_knee_le")]
+    wanted = [HitLocation.HEAD, HitLocation.RIGHT_HAND, HitLocation.LEFT_LEG_LOWER]
+    assert body.bones["hit_location"][rows].tolist() == wanted
 
 
 def test_attachments_make_weapons_of_their_own(data):

@@ -54,6 +54,12 @@ def test_only_the_four_cut_images_of_a_real_mod_are_refused(data):
     assert (len(images), refused) == (290, ["the IWI file is cut short: it has 1,968 of 2,336 bytes"] * 4)
 
 
+@pytest.mark.parametrize("extra", [b"", b"x"])
+def test_a_chain_whose_side_is_no_power_of_two_may_have_one_more_level(extra):
+    image = read_iwi("a", header(4, (5, 2, 1)) + extra + b"c" + b"bb" + b"a" * 10)
+    assert image.data.tobytes() == b"a" * 10 + b"bbc"
+
+
 def test_a_volumes_levels_halve_in_depth_too():
     image = read_iwi("a", header(4, (2, 2, 4), 1 << 17) + b"c" + b"bb" + b"a" * 16)
     assert (image.shape, image.depth) == (ImageShape.VOLUME, 4)

@@ -12,6 +12,7 @@ from iw4l_cache.errors import DataError
 from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.records.animation import ROTATION_KEY, ROTATION_UNIT, TRACK, TRANSLATION_KEY
+from iw4l_converter.problems import note
 
 # The kinds of track, as rows of an animation's bone counts. A half rotation turns about Z alone.
 NO_ROTATION, KEYED_HALF, KEYED_FULL, CONSTANT_HALF, CONSTANT_FULL = range(5)
@@ -39,9 +40,10 @@ def unpack_tracks(pools: Pools, counts: np.ndarray, frames: int) -> tuple[np.nda
     tracks = np.zeros(bones, TRACK)
     rotations = np.empty(bones + len(pools.key_shorts) // 2, ROTATION_KEY)
     translations = np.empty(bones + (len(pools.key_bytes) + len(pools.key_shorts)) // 3, TRANSLATION_KEY)
-    used = _unpack(
-        *pools, counts, frames < BYTE_FRAME_LIMIT, np.zeros(6, "i8"), tracks, rotations, translations
-    )
+    cursors = np.zeros(len(pools), "i8")
+    used = _unpack(*pools, counts, frames < BYTE_FRAME_LIMIT, cursors, tracks, rotations, translations)
+    if sum(cursors.tolist()) < sum(map(len, pools)):
+        note("its tracks leave some of its data unused, so it may be misread")
     return tracks, rotations[: used[0]].copy(), translations[: used[1]].copy()
 
 
@@ -179,9 +181,4 @@ def _unpack(
             tracks[bone].first_translation, tracks[bone].translation_count = translation, count
             translation += count
 
-    held = len(bytes_) + len(shorts) + len(floats) + len(key_bytes) + len(key_shorts) + len(frames)
-    for pool in range(len(cursors)):
-        held -= cursors[pool]
-    if held:
-        raise DataError("its tracks leave some of its data unused")
     return rotation, translation

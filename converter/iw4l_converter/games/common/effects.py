@@ -97,7 +97,7 @@ def read_impact_table(asset: Asset, impacts: Sequence[str] = IMPACTS) -> Iterato
 
 def read_tracer(asset: Asset) -> Iterator[Tracer]:
     tracer = asset.view
-    colors: Any = tuple(tuple(map(tidy, color)) for color in tracer.colors)
+    colors: Any = tuple(tuple(map(tidy, color)) for color in reversed(tracer.colors))  # Stored tail first.
     yield Tracer(
         asset.bare_name,
         material=name_of(tracer.material),

@@ -10,6 +10,7 @@ from iw4l_cache.record import Asset
 from iw4l_cache.records.collision import Collision
 from iw4l_cache.records.entities import Entities, numbers_in
 from iw4l_cache.records.level import ZERO, Film, Glow, Level, PlacedEffect, PlacedSound
+from iw4l_cache.records.material import Material
 from iw4l_cache.records.text import CompiledScript, LocalizedText, RawFile, StringTable
 from iw4l_cache.records.world import World
 from iw4l_cache.scope import Scope
@@ -33,6 +34,7 @@ _LITERAL = re.compile(rb"[\x20-\x7e]{2,}")
 # T5 has no arena file, but these columns of mp/mapsTable.csv.
 _MAPS_TABLE_COLUMNS = {"allieschar": 1, "axischar": 2, "longname": 3, "description": 6}
 _TEAMS = ("allies", "axis")
+_BRIEFING = "$levelbriefing"
 
 
 def derive(scope: Scope) -> Iterable[Asset]:
@@ -60,7 +62,7 @@ def derive(scope: Scope) -> Iterable[Asset]:
         ambience=_first_text(scripts, "ambientplay"),
         minimap=_first_text(scripts, "setupminimap") or f"compass_map_{name}",
         minimap_range=_setting(scripts, "compassmaxrange") or usual.minimap_range,
-        load_screen=f"loadscreen_{name}",
+        load_screen=_load_screen(scope, name),
     )
     return [level]
 
@@ -106,6 +108,14 @@ def _localized(scope: Scope, text: str) -> str:
     if found := scope.find(LocalizedText, key):
         return found.text
     return "" if re.fullmatch(r"[A-Z0-9]+_[A-Z0-9_]+", key) else text.strip()
+
+
+def _load_screen(scope: Scope, name: str) -> str:
+    """MW2 gives every map's the same name, in the map's `_load` zone. MW3 leaves that one blank."""
+    own, briefing = f"loadscreen_{name}", scope.find(Material, _BRIEFING)
+    picture = briefing.color_map if briefing else None
+    shown = picture is not None and picture.image.lstrip("$") != "default"
+    return _BRIEFING if shown and not scope.has(Material, own) else own
 
 
 def _map_scripts(scope: Scope, name: str) -> list[Script]:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from iw4l_cache.errors import DataError
 from iw4l_cache.record import check_indices, require
-from iw4l_cache.records.lighting import GRID_COLUMN, GRID_POINT, MAX_GRID_COLUMNS, LightGrid
+from iw4l_cache.records.lighting import GRID_COLUMN, GRID_POINT, LightGrid
 from iw4l_cache.spans import span_rows, span_starts
 from iw4l_converter.games.common.map_tables import listed, rows_or, table_of
+from iw4l_converter.problems import note
 
 ROW_HEADER = np.dtype(
     [
@@ -27,6 +27,7 @@ ROW_ALIGNMENT = 4  # Rows are found by their offset in these units.
 NO_ROW = 0xFFFF
 MAX_BYTE = 0xFF
 LIGHT_CODES = 256  # The last of them, one for each sun in order, mean "in that sun's shadow".
+WIDEST = 2048  # Columns a side, of a grid that has to be cut: a mile.
 _MAX_RUNS_IN_ROW = 1 << 13
 
 # With rows along Y, a trace mask's bits for corners (1, 0, z) and (0, 1, z) are the other way round.
@@ -37,53 +38,78 @@ def read_light_grid(grid: Any, light_count: int, last_sun: int) -> LightGrid:
     if not len(grid.entries) or not len(grid.row_starts):
         return LightGrid(colors=grid.colors)
     require({grid.row_axis, grid.column_axis} == {0, 1}, "its rows and columns are not along X and Y")
-    first_x, first_y, _ = grid.mins
-    size_x, size_y, _ = (high - low + 1 for low, high in zip(grid.mins, grid.maxs, strict=True))
-    require(min(size_x, size_y) > 0 and size_x * size_y <= MAX_GRID_COLUMNS, "its extent is impossible")
-    columns = np.zeros((size_x, size_y), GRID_COLUMN)
-    _fill_columns(columns.T if grid.row_axis else columns, grid)
-    columns = columns.ravel()
-    counts = columns["point_count"]
-    used = listed("its columns", columns["first_point"], counts, len(grid.entries))
+    places, filled = _filled_columns(grid)
+    first, size = _extent(grid, places)
+    inside = ((places >= first) & (places < first + size)).all(1)
+    if not inside.all():
+        note(f"{np.count_nonzero(~inside):,} outlying columns of its light grid are left out")
+    cells = np.ravel_multi_index(tuple((places[inside] - first).T), tuple(size))
+    order = np.argsort(cells)
+    cells, filled = cells[order], filled[inside][order]
+    used = listed("its columns", filled["first_point"], filled["point_count"], len(grid.entries))
+    filled["first_point"] = span_starts(filled["point_count"])
+    columns = np.zeros(size.prod(), GRID_COLUMN)
+    columns[cells] = filled
+    (first_x, first_y), (size_x, size_y) = first.tolist(), size.tolist()
     points = _points(grid, light_count, last_sun)[used]
-    columns["first_point"] = span_starts(counts) * (counts > 0)
     decoded = LightGrid(first_x, first_y, size_x, size_y, columns, points, grid.colors)
     decoded.check(light_count)
     return decoded
 
 
-def _fill_columns(columns: np.ndarray, grid: Any) -> None:
-    """Takes one run from every unfinished row at a time."""
-    rows = np.flatnonzero(grid.row_starts[: len(columns)] != NO_ROW)
+def _extent(grid: Any, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first column and the size, in X and Y. Distant scenery can stretch a grid over the whole world, which
+    no table should span: then the part around most of its columns is kept."""
+    first = np.array(grid.mins[:2])
+    size = np.array(grid.maxs[:2]) - first + 1
+    require(size.min() > 0, "its extent is impossible")
+    if size.prod() <= WIDEST**2:
+        return first, size
+    kept = np.minimum(size, WIDEST)
+    middle = np.median(places, axis=0).astype(np.int64) if len(places) else first
+    return np.clip(middle - kept // 2, first, first + size - kept), kept
+
+
+def _filled_columns(grid: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The (x, y) of each column that has points, and its row of GRID_COLUMN."""
+    row, column, length, height, first_z, first_point = _filled_runs(grid)
+    run, step = np.repeat(np.arange(len(length)), length), span_rows(np.zeros_like(length), length)
+    places = np.column_stack([row[run], column[run] + step])
+    return places[:, [grid.row_axis, grid.column_axis]], table_of(
+        GRID_COLUMN,
+        first_point=first_point[run] + step * height[run],
+        first_z=first_z[run],
+        point_count=height[run],
+    )
+
+
+def _filled_runs(grid: Any) -> np.ndarray:
+    """Six arrays that describe the runs with points. Each turn takes one run from every unfinished row."""
+    rows = np.flatnonzero(grid.row_starts != NO_ROW)
     at = grid.row_starts[rows].astype(np.int64) * ROW_ALIGNMENT
     check_indices("its rows", at + ROW_HEADER.itemsize - 1, len(grid.row_data))
     headers = grid.row_data[at[:, None] + np.arange(ROW_HEADER.itemsize)].view(ROW_HEADER)[:, 0]
-    column = headers["first_column"].astype(np.int64) - grid.mins[grid.column_axis]
-    end, point = column + headers["column_count"], headers["first_point"].astype(np.int64)
-    require(((column >= 0) & (end <= columns.shape[1])).all(), "a row reaches beyond the grid")
-    tall = headers["z_count"] > MAX_BYTE
+    rows += grid.mins[grid.row_axis]
     at += ROW_HEADER.itemsize
+    column, point = headers["first_column"].astype(np.int64), headers["first_point"].astype(np.int64)
+    end, tall = column + headers["column_count"], headers["z_count"] > MAX_BYTE
     data = np.append(grid.row_data, [0, 0])  # The last run may be a short one.
-    for _ in range(_MAX_RUNS_IN_ROW):
-        going = np.flatnonzero(column < end)
-        if not going.size:
-            return
+    runs, unclaimed = [np.zeros((6, 0), np.int64)], len(grid.entries)
+    while (going := np.flatnonzero(column < end)).size:
+        require(len(runs) <= _MAX_RUNS_IN_ROW, f"a row has over {_MAX_RUNS_IN_ROW:,} runs")
         check_indices("its runs", at[going] + 1, len(grid.row_data))
         length, height, low, high = data[at[going, None] + np.arange(4)].T
+        length = np.minimum(length, end[going] - column[going])
+        unclaimed -= length @ height
+        require(unclaimed >= 0, "its rows name more points than it has")
         first_z = headers["first_z"][going] + low + (high << 8) * tall[going]
-        filled = np.minimum(length, end[going] - column[going]) * (height > 0)
-        run = np.repeat(np.arange(going.size), filled)
-        step = span_rows(np.zeros_like(filled), filled)
-        columns[rows[going][run], column[going][run] + step] = table_of(
-            GRID_COLUMN,
-            first_point=point[going][run] + step * height[run],
-            first_z=first_z[run],
-            point_count=height[run],
+        runs.append(
+            np.stack([rows[going], column[going], length, height, first_z, point[going]])[:, height > 0]
         )
         column[going] += length
         point[going] += length * height
         at[going] += np.where(height > 0, 3 + tall[going], 2)
-    raise DataError(f"a row has over {_MAX_RUNS_IN_ROW:,} runs")
+    return np.hstack(runs)
 
 
 def _points(grid: Any, light_count: int, last_sun: int) -> np.ndarray:

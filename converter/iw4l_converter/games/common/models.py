@@ -41,11 +41,7 @@ def read_model(
         elif level.mesh is None or level.mesh.is_stub:
             mesh, borrowed = Mesh(""), name_of(level.mesh)
         else:
-            # A gun's camouflages are models of their own around one mesh.
-            if level.mesh.position not in known:
-                known[level.mesh.position] = _read_mesh(level.mesh.name, level.mesh.view.surfaces)
-                if level.mesh.name:
-                    yield known[level.mesh.position]
+            yield from read_mesh(level.mesh)
             mesh, borrowed = known[level.mesh.position], ""
         own = materials[first : first + (count if borrowed else len(mesh.surfaces))]
         lods.append(Lod.of(tidy(distance), own, mesh, borrowed))
@@ -66,6 +62,15 @@ def read_model(
         collision_triangles=collision_triangles,
         physics_preset=name_of(model.physics_preset),
     )
+
+
+def read_mesh(asset: Asset) -> Iterator[Mesh]:
+    """Only the first time, for a gun's camouflages are models of their own around one mesh."""
+    known = zone_memo(asset)
+    if asset.position not in known:
+        known[asset.position] = _read_mesh(asset.name, asset.view.surfaces)
+        if asset.name:
+            yield known[asset.position]
 
 
 def read_physics_preset(asset: Asset) -> Iterator[PhysicsPreset]:

@@ -3,17 +3,42 @@
 import struct
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import numpy as np
 
 from iw4l_cache.errors import DataError
 from iw4l_cache.record import require
-from iw4l_cache.records.text import CompiledScript, LocalizedText, RawFile, StringTable, decode_text
+from iw4l_cache.records.text import CompiledScript, LocalizedText, RawFile, StringTable
 from iw4l_converter.fastfile.views import Asset
 
 MAX_FILE_BYTES = 64 << 20
 SCRIPT_HEADER = struct.Struct("<2I")
 ZLIB_METHOD_MASK, ZLIB_DEFLATE, ZLIB_HEADER_DIVISOR = 0x8F, 8, 31
+WESTERN = "cp1252"
+CODE_PAGES = {
+    "polish": "cp1250",
+    "czech": "cp1250",
+    "russian": "cp1251",
+    "thai": "cp874",
+    "japanese": "cp932",
+    "chinese": "cp936",
+    "korean": "cp949",
+    "taiwanese": "cp950",
+}
+
+_code_page = ContextVar("code page", default=WESTERN)
+
+
+@contextmanager
+def text_in(language: str) -> Iterator[None]:
+    """Zones do not say which code page they are in. The install's language does."""
+    token = _code_page.set(CODE_PAGES.get(language, WESTERN))
+    try:
+        yield
+    finally:
+        _code_page.reset(token)
 
 
 def read_raw_file(asset: Asset) -> Iterator[RawFile]:
@@ -57,7 +82,11 @@ def readable(stored: str | None) -> str:
     """Text for people, from a zone's string, which holds a character for each byte."""
     if not stored or stored.isascii():
         return stored or ""
-    return decode_text(stored.encode("latin-1"))
+    data = stored.encode("latin-1")
+    try:
+        return data.decode("utf-8-sig")  # As many mods are.
+    except UnicodeDecodeError:
+        return data.decode(_code_page.get(), errors="replace")
 
 
 def is_deflated(data: np.ndarray) -> bool:

@@ -29,6 +29,7 @@ GAME = Game(
         "mapents": entities.read_entities,
         "fxworld": entities.read_glass,
         "xmodel": models.read_model,
+        "xmodelsurfs": models.read_mesh,
         "physpreset": models.read_physics_preset,
         "xanim": animations.read_animation,
         "weapon": partial(weapons.read_weapon, format=WEAPON_FORMAT),

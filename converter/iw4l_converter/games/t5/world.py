@@ -1,4 +1,4 @@
-"""How Black Ops' worlds differ: cull groups, a sky model, and light of a high range."""
+"""How Black Ops' worlds differ: cull groups, levels of detail, a sky model, and light of a high range."""
 
 from typing import Any, ClassVar
 
@@ -10,7 +10,7 @@ from iw4l_cache.records.lighting import LightGrid
 from iw4l_cache.records.world import Daylight, Probe, SurfaceGroup
 from iw4l_converter.games.common.cells import CellReader, Members
 from iw4l_converter.games.common.lights import LIGHT_COLUMNS
-from iw4l_converter.games.common.map_tables import gathered
+from iw4l_converter.games.common.map_tables import gathered, listed, optional_part
 from iw4l_converter.games.common.values import name_of
 from iw4l_converter.games.common.world import WorldReader
 
@@ -56,6 +56,26 @@ class T5WorldReader(WorldReader):
         SurfaceGroup.EMISSIVE: "emissive_range",
     }
     UNLISTED = SurfaceGroup.SHADOW_ONLY
+
+    def surfaces(self, materials: tuple[str, ...], material_rows: np.ndarray) -> np.ndarray:
+        surfaces = super().surfaces(materials, material_rows)
+        surfaces["triangle_count"][optional_part("levels of detail", self.coarse_surfaces, list)] = 0
+        return surfaces
+
+    def coarse_surfaces(self) -> list[int]:
+        """Those that replace finer ones in the distance. Drawn with them, they would show through."""
+        view, chains = self.view, self.view.lod_chains
+        levels = listed("chains", chains["first_lod"], chains["lod_count"], len(view.lods))
+        finest = np.isin(levels, chains["first_lod"])
+
+        def surfaces_of(lods: np.ndarray) -> np.ndarray:
+            rows = listed("levels", lods["first_surface"], lods["surface_count"], len(view.lod_surfaces))
+            check_indices("sorted surfaces", view.lod_surfaces[rows], len(view.sorted_surfaces))
+            return view.sorted_surfaces[view.lod_surfaces[rows]]
+
+        coarse = np.setdiff1d(surfaces_of(view.lods[levels[~finest]]), surfaces_of(view.lods[levels[finest]]))
+        check_indices("surfaces", coarse, len(view.surfaces))
+        return coarse.tolist()
 
     def light_grid(self) -> LightGrid:
         grid = super().light_grid()

@@ -53,7 +53,7 @@ def write_tracer(tracer: Tracer, draft: Draft) -> Entries:
         "beam_width": tracer.width,
         "screw_radius": tracer.screw_radius,
         "screw_distance": tracer.screw_distance,
-        "colors": tracer.colors,
+        "colors": tracer.colors[::-1],
     }
     yield "tracer", struct
 
