@@ -1,114 +1,89 @@
-"""How this project compiles with numba.
+"""Functions that numba compiles once for each version, and that from then on are loaded without it.
 
 Compiled code releases the GIL, cannot allocate (callers pass every buffer), divides as IEEE 754 does and
-checks no bounds. numba's own disk cache notices only edits to the file that defines a function, so each
-module's machine code is filed under a fingerprint of every source that the module imports.
-
-What a kernel calls is marked with `iw4l_cache.native.linking.subroutine`.
+checks no bounds. What a kernel calls is marked with `iw4l_cache.native.linking.subroutine`.
 """
 
-import hashlib
-import re
-import sys
+import ctypes
+import pickle
+import struct
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from importlib.util import find_spec
+from functools import cached_property, update_wrapper
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import entrypoints
-from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
-from numba.core.runtime import rtsys
-
-from iw4l_cache.places import compiled_folder
+from iw4l_cache.compiling import announcing
+from iw4l_cache.native import calling, machine_code
+from iw4l_cache.native.fingerprints import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-# No kernel needs a plug-in, and looking for them reads every package.
-entrypoints._already_initialized = True
-_IMPORT = re.compile(r"^from (iw4l_[\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+class Kernel:
+    def __init__(self, function: Any) -> None:
+        update_wrapper(self, function)
+        self.function = function
+        self.parameters = dict(function.__annotations__)
+        self.result = self.parameters.pop("return", None)
+        if len(self.parameters) != function.__code__.co_argcount:
+            raise TypeError(f"annotate every parameter of the kernel {function.__name__}")
+        # Now, while the files still say what was imported.
+        self.fingerprint = fingerprint(Path(function.__code__.co_filename))
+        self._passers = [calling.passer(hint) for hint in self.parameters.values()]
+        self._variants: dict[tuple[calling.NumpyKind, ...], Variant] = {}
+
+    def __call__(self, *arguments: Any) -> Any:
+        words: list[Any] = []
+        arrays: list[calling.NumpyKind] = []
+        for put, argument in zip(self._passers, arguments, strict=True):
+            put(argument, words, arrays)
+        return self.variant(*arrays).run(words)
+
+    def variant(self, *arrays: calling.NumpyKind) -> "Variant":
+        return self._variants.get(arrays) or self._variants.setdefault(arrays, Variant(self, arrays))
 
 
-class _Locator(UserProvidedCacheLocator):
-    """Files machine code by fingerprint alone, so that an install that is moved does not compile again."""
+class Variant:
+    """A kernel's machine code. Annotations fix every type but those of numpy arrays, which are given here."""
 
-    def __init__(self, function: Any, file: str) -> None:
-        super().__init__(function, file)
-        self._cache_path = str(compiled_folder() / "kernels" / f"{Path(file).stem}-{fingerprint(Path(file))}")
+    def __init__(self, kernel: Kernel, arrays: tuple[calling.NumpyKind, ...]) -> None:
+        self.kernel, self.arrays = kernel, arrays
+        self.entry: Callable[[Any], int] | None = None
+        self._arguments = struct.Struct(calling.layout(kernel.parameters.values(), iter(arrays)))
+        self._result = struct.Struct(calling.layout([kernel.result], iter(())))
+        self._buffer = ctypes.c_char * max(self._arguments.size, self._result.size, calling.FAILURE.size)
 
-    @classmethod
-    def from_function(cls, function: Any, file: str) -> "_Locator":
-        return cls(function, file)
+    @cached_property
+    def file(self) -> machine_code.File:
+        function = self.kernel.function
+        folder = f"{Path(function.__code__.co_filename).stem}-{self.kernel.fingerprint}"
+        return machine_code.File(folder, function.__name__, repr((function.__qualname__, self.arrays)))
 
+    def load(self) -> Callable[[Any], int]:
+        self.entry = self.entry or machine_code.link(self.file.read() or self._make(), self.file.symbol)
+        return self.entry
 
-class _Files(CompileResultCacheImpl):
-    _locator_classes = (_Locator,)  # numba's fallbacks know no fingerprint, and would serve stale code.
+    def compile(self) -> bytes:
+        from iw4l_cache.native.compiler import object_code  # Importing numba takes half a second.
 
+        return object_code(self.kernel, self.arrays, self.file.symbol)
 
-class _Cache(FunctionCache):
-    _impl_class = _Files
+    def run(self, words: list[Any]) -> Any:
+        buffer = self._buffer()
+        self._arguments.pack_into(buffer, 0, *words)
+        if (self.entry or self.load())(buffer):
+            # numba keeps each `raise` as a pickle among the machine code's constants.
+            kind, arguments, _ = pickle.loads(ctypes.string_at(*calling.FAILURE.unpack_from(buffer)))
+            raise kind(*arguments or ())
+        return self.kernel.result and calling.result(
+            self.kernel.result, iter(self._result.unpack_from(buffer))
+        )
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """numba readies its whole compiler, and imports scipy, before it looks on disk. That takes half a second."""
-        rtsys.initialize(context)
-        with suppress(OSError):
-            return self._load_overload(signature, context)
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        try:
-            super().save_overload(signature, compiled)
-        except OSError as error:
-            _warn_unkept(error.strerror)
-
-
-@cache
-def _warn_unkept(reason: str) -> None:
-    print(
-        f"Machine code cannot be kept in {compiled_folder()} ({reason}), so every start compiles it again. "
-        "Name another folder in IW4L_COMPILED_DIR.",
-        file=sys.stderr,
-    )
+    def _make(self) -> bytes:
+        with announcing(self.kernel.function.__module__):
+            return self.file.read_or_make(self.compile)
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It is compiled at its first call, and kept on disk."""
-    # Without reference counting, passing a tuple of arrays to a callee costs 4 ns instead of 300.
-    compiled = numba.njit(nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
-    compiled._cache = _Cache(function)
-    return compiled
-
-
-@cache
-def fingerprint(module: Path) -> str:
-    """A hash of a source file and of all the project's files that it imports, directly or not."""
-    reached, pending = {module}, [module]
-    while pending:
-        found = set(_read(pending.pop())[1]) - reached
-        reached |= found
-        pending += found
-    return hashlib.sha256(b"".join(sorted(_read(path)[0] for path in reached))).hexdigest()[:16]
-
-
-@cache
-def _read(module: Path) -> tuple[bytes, list[Path]]:
-    """A source file's digest, and the files that its import lines name."""
-    source = module.read_bytes()
-    imported = []
-    for origin, names in _IMPORT.findall(source.decode()):
-        package, *parts = origin.split(".")
-        base = _package_folder(package).joinpath(*parts)
-        if base.is_dir():
-            imported += [base / f"{name}.py" for name in ("__init__", *re.findall(r"\w+", names))]
-        else:
-            imported.append(base.with_suffix(".py"))
-    return hashlib.sha256(source).digest(), [path for path in imported if path.is_file()]
-
-
-@cache
-def _package_folder(package: str) -> Path:
-    spec = find_spec(package)
-    assert spec is not None and spec.origin is not None
-    return Path(spec.origin).parent
+    """Compile a function that Python calls, for the types that its annotations name. Arguments go by position."""
+    return cast(Function, Kernel(function))

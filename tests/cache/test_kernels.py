@@ -1,12 +1,18 @@
 """Machine code on disk: reused while it is right, never once it is stale, and compiled ahead by helpers."""
 
+import ast
 import os
 import shutil
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
+import iw4l_cache
+import iw4l_converter
+import iw4l_player
+from iw4l_cache.native.fingerprints import imported_by
 from iw4l_cache.precompiling import KEPT_SECONDS
 from tests.commands import run
 
@@ -38,10 +44,16 @@ def first(values: np.ndarray, pair: tuple[float, float]) -> float:
     return values[0, 0] + pair[1]
 """,
 }
-ANSWER = "from iw4l_toy.caller import answer; print(answer(2), len(answer.stats.cache_misses))"
+# Each script ends by saying whether it needed the compiler.
+ANSWER = "import sys; from iw4l_toy.caller import answer; print(answer(2), int('numba' in sys.modules))"
 AHEAD = """
+import sys
 import numpy as np
 from iw4l_cache.compiling import watching_compiles
+import iw4l_cache
+import iw4l_converter
+import iw4l_player
+from iw4l_cache.native.fingerprints import imported_by
 from iw4l_cache.precompiling import precompile
 from iw4l_toy.caller import answer
 from iw4l_toy.other import first
@@ -49,7 +61,7 @@ from iw4l_toy.other import first
 with watching_compiles(print):
     precompile([{"iw4l_toy.caller": {}}, {"iw4l_toy.other": {"values": ("float32", 2)}}])
 print(answer(2), first(np.ones((1, 1), np.float32), (0.0, 2.0)))
-print(len(answer.stats.cache_misses) + len(first.stats.cache_misses))
+print(int("numba" in sys.modules))
 """
 
 
@@ -76,6 +88,37 @@ def test_an_edited_callee_or_constant_is_never_served_stale(toy):
     assert printed(ANSWER) == ["201 1"]
     (toy / "constants.py").write_text("BONUS = 55\n")
     assert printed(ANSWER) == ["255 1"]
+
+
+def test_a_damaged_file_or_another_toolchain_compiles_again(toy):
+    assert printed(ANSWER) == ["21 1"]
+    (file,) = (toy.parent / "compiled").rglob("*.code")
+    whole = file.read_bytes()
+    file.write_bytes(whole[:100] + bytes(len(whole) - 100))  # As a power cut may leave it.
+    assert printed(ANSWER) == ["21 1"] and file.read_bytes() == whole
+    assert printed("import numpy; numpy.__version__ += '.post1'; " + ANSWER) == ["21 1"]
+
+
+def test_fingerprints_follow_every_import_that_runs_with_its_module():
+    def imports(node):
+        if isinstance(node, ast.Import):
+            yield from (name.name for name in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (node.module, *(f"{node.module}.{name.name}" for name in node.names))
+        elif not isinstance(node, ast.FunctionDef | ast.expr):
+            for_mypy = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+            for child in node.orelse if for_mypy else ast.iter_child_nodes(node):
+                yield from imports(child)
+
+    files = {
+        ".".join(path.relative_to(folder.parent).with_suffix("").parts): path
+        for folder in (Path(package.__file__).parent for package in (iw4l_cache, iw4l_converter, iw4l_player))
+        for path in folder.rglob("*.py")
+    }
+    assert len(files) > 300
+    for path in files.values():
+        parsed = {files[name] for name in imports(ast.parse(path.read_bytes())) if name in files}
+        assert parsed <= imported_by(path), path
 
 
 def test_an_install_that_is_moved_does_not_compile_again(toy, monkeypatch):
@@ -110,4 +153,4 @@ def test_helpers_compile_ahead_once_and_old_versions_go(toy):
 
 def test_without_helpers_the_caller_compiles(toy):
     lines = printed("import sys; sys.executable = 'no such program'" + AHEAD)
-    assert "Compiling caller" in "".join(lines) and lines[-2:] == ["21 3.0", "2"]
+    assert "Compiling caller" in "".join(lines) and lines[-2:] == ["21 3.0", "1"]

@@ -1,11 +1,12 @@
 import math
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import pytest
 
 from iw4l_cache import space
+from iw4l_cache.errors import DataError
 from iw4l_cache.kernels import kernel
 from iw4l_cache.native import maths
 from iw4l_cache.native.linking import subroutine
@@ -47,7 +48,7 @@ def stir(crowd: Crowd, lift: float) -> Vec:
 
 
 @kernel
-def stir_compiled(crowd):
+def stir_compiled(crowd: Crowd) -> Vec:
     return stir(crowd, 2)
 
 
@@ -66,6 +67,31 @@ def test_a_subroutine_does_the_same_in_python_and_in_a_kernel():
         (0, 0, False),
         (7, -3, False),
     ]
+
+
+class Grid(NamedTuple):
+    cells: np.ndarray
+    corner: tuple[int, float]
+
+
+@kernel
+def weigh(grid: Grid, doubled: bool, at: Vec, rows: Array[f32]) -> tuple[float, bool, int]:
+    if len(rows) == 0:
+        raise DataError("no rows")
+    total = grid.cells[1, grid.corner[0]] + grid.corner[1] + at.z + rows[len(rows) - 1]
+    return total * (2 if doubled else 1), not doubled, -len(grid.cells)
+
+
+def test_every_kind_of_argument_reaches_a_kernel_and_its_result_or_error_comes_back():
+    cells, rows = np.arange(12, dtype="i2").reshape(3, 4), Array.of(f32, np.array([9, 0.25], "f4"))
+    assert weigh(Grid(cells, (2, 0.5)), np.True_, Vec(0, 0, 100), rows) == (213.5, False, -3)
+    assert weigh(Grid(cells.T, (np.uint8(2), 1)), False, UP, rows) == (11.25, True, -4)
+    with pytest.raises(DataError, match="no rows"):
+        weigh(Grid(cells, (2, 0.5)), True, UP, Array.of(f32, 0))
+    with pytest.raises(TypeError, match="Array of f"):
+        weigh(Grid(cells, (2, 0.5)), True, UP, Array.of(u8, 1))
+    with pytest.raises(TypeError, match="Crowd"):
+        stir_compiled(Person())
 
 
 def test_python_is_kept_from_mistakes():

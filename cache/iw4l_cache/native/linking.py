@@ -1,88 +1,20 @@
-"""Subroutines that are optimised once, inside the kernel that calls them.
+"""Marks what kernels may call. Nothing is compiled, or even imported, until a kernel is missing from disk."""
 
-Left to itself, numba optimises and assembles every function together with all that it calls, so a routine at
-the bottom of a call tree is built again for each function above it, and for each mix of integer widths that
-it is called with. Here a subroutine stops at unoptimised LLVM code, and `int` and `float` mean 64 bits.
-"""
-
-from collections.abc import Callable, Iterator
-from enum import EnumType
-from functools import cache
-from typing import Any, TypeVar
-
-from llvmlite import binding
-from numba import types
-from numba.core import compiler, ir
-from numba.core.codegen import JITCodeLibrary
-from numba.core.registry import cpu_target
-from numba.extending import lower_builtin
-
-from iw4l_cache.native import lowering
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_WIDENED: dict[Any, tuple[Any, Any]] = {
-    int: (lowering.INTEGERS, types.int64),
-    float: (lowering.REALS, types.float64),
-    bool: (types.Boolean, types.boolean),
-}
+
+class Foreign(NamedTuple):
+    stand_in: Callable[..., None]
+    row: int
+    parameters: Sequence[str]
 
 
-class _Unfinished(JITCodeLibrary):
-    def add_llvm_module(self, module: Any) -> None:
-        self._final_module.link_in(module)
-
-    def finalize(self) -> None:
-        self._finalized = True
-
-    def _reached(self, seen: set[Any]) -> Iterator[Any]:
-        for library in self._linking_libraries:
-            if library not in seen:
-                seen.add(library)
-                yield library
-                if isinstance(library, _Unfinished):
-                    yield from library._reached(seen)
-
-    def _get_module_for_linking(self) -> Any:
-        module = self._final_module.clone()
-        # Our own come first: the linker drops those of numba's helpers that nothing refers to yet.
-        for library in sorted(self._reached(set()), key=lambda found: not isinstance(found, _Unfinished)):
-            ours = isinstance(library, _Unfinished)
-            module.link_in(
-                library._final_module if ours else library._get_module_for_linking(), preserve=True
-            )
-        for function in module.functions:
-            if not function.is_declaration and function.linkage == binding.Linkage.external:
-                function.linkage = "linkonce_odr"
-        return module
-
-
-def _fold_enums(code: Any) -> None:
-    """Make `Stance.PRONE` the number that it is. As a type of its own, it would not mix with other integers."""
-    known: dict[str, Any] = {}
-    for block in code.blocks.values():
-        for line in block.find_insts(ir.Assign):
-            source = line.value
-            if isinstance(source, ir.Global) and isinstance(source.value, EnumType):
-                known[line.target.name] = source.value
-            elif isinstance(source, ir.Expr) and source.op == "getattr" and source.value.name in known:
-                found = getattr(known[source.value.name], source.attr)
-                if isinstance(found, int):
-                    known[line.target.name], line.value = found, ir.Const(int(found), source.loc)
-
-
-@cache
-def _compile(function: Any, args: tuple[Any, ...]) -> Any:
-    flags = compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt, flags.error_model = False, "numpy"
-    typing, target = cpu_target.typing_context, cpu_target.target_context
-    library = _Unfinished(target.codegen(), function.__qualname__)
-    code = compiler.run_frontend(function)
-    _fold_enums(code)
-    # numba's rewriting passes are slow, and only a `raise` cannot do without them.
-    flags.no_rewrites = not any(isinstance(block.terminator, ir.Raise) for block in code.blocks.values())
-    return compiler.compile_ir(typing, target, code, args, None, flags, {}, library=library)
+# The compiler takes these off the lists as it learns them.
+subroutines: list[Callable[..., Any]] = []
+foreign_functions: list[Foreign] = []
 
 
 def subroutine(function: Function) -> Function:
@@ -90,23 +22,18 @@ def subroutine(function: Function) -> Function:
 
     A column of a numpy row is spelled `row.name` in it, not `row["name"]`.
     """
-    names = function.__code__.co_varnames[: function.__code__.co_argcount]
-    hints = [_WIDENED.get(function.__annotations__.get(name), ((), None)) for name in names]
-
-    def typer(*found: Any) -> Any:
-        if len(found) != len(hints):
-            return None
-        args = (
-            wide if isinstance(typ, narrow) and typ != types.uint64 else types.unliteral(typ)
-            for typ, (narrow, wide) in zip(found, hints, strict=True)
-        )
-        return _compile(function, tuple(args)).signature
-
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        compiled = _compile(function, signature.args)
-        context.add_linking_libs([compiled.library])
-        return context.call_internal(builder, compiled.fndesc, signature, args)
-
-    lowering.declare(function, typer)
-    lower_builtin(function, types.VarArg(types.Any))(lower)
+    subroutines.append(function)
     return function
+
+
+def foreign(row: int, parameters: Sequence[str]) -> Callable[..., None]:
+    """A C function without a result, for kernels: `function(table, *arguments)` calls the address in `table[row]`.
+
+    `parameters` are numpy's names of their types. An Array is passed as its address.
+    """
+
+    def stand_in(table: Any, *arguments: Any) -> None:
+        raise TypeError("only a kernel can call this")
+
+    foreign_functions.append(Foreign(stand_in, row, parameters))
+    return stand_in

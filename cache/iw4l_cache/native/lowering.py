@@ -1,7 +1,7 @@
 """Teaches numba the structs, arrays and vectors of this package, through its extension API."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,18 +11,15 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_constant
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import (
-    NativeValue,
-    box,
     lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
     register_model,
     typeof_impl,
-    unbox,
 )
 
-from iw4l_cache.native.structs import Array, Run, Struct, StructClass, assign, clear, dtype_of, scratch, span
+from iw4l_cache.native.structs import Run, StructClass, assign, clear, dtype_of, scratch, span
 from iw4l_cache.native.vector import Quat, Value, Vec
 
 BYTE, WORD, DOUBLE, FLOAT = ir.IntType(8), ir.IntType(64), ir.DoubleType(), ir.FloatType()
@@ -80,19 +77,7 @@ _model(ArrayType, lambda typ: _ARRAY)
 _model(CursorType, lambda typ: _ARRAY.as_pointer())
 
 
-@typeof_impl.register(Struct)
-@typeof_impl.register(Value)
-def _typeof_instance(value: Any, context: Any) -> Any:
-    type(value)._numba_type_ = type_of(type(value))  # From now on numba's dispatcher finds it in C.
-    return value._numba_type_
-
-
-@typeof_impl.register(Array)
-def _typeof_array(value: Any, context: Any) -> Any:
-    value._numba_type_ = type_of(Run(value.item, None))
-    return value._numba_type_
-
-
+typeof_impl.register(Value)(lambda value, context: type_of(type(value)))
 typeof_impl.register(StructClass)(lambda value, context: types.TypeRef(type_of(value)))
 
 
@@ -155,6 +140,26 @@ def declare(function: Any, typer: Callable[..., Any]) -> None:
     infer_global(function, types.Function(Calls))
 
 
+def declare_foreign(function: Any, row: int, parameters: Sequence[str]) -> None:
+    def typer(table: Any, *found: Any) -> Any:
+        return types.void(table, *map(types.unliteral, found)) if len(found) == len(parameters) else None
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def convert(value: Any, given: Any, wanted: str) -> Any:
+            if isinstance(given, ArrayType):
+                return builder.ptrtoint(builder.extract_value(value, 0), WORD)
+            return context.cast(builder, value, given, from_dtype(np.dtype(wanted)))
+
+        arguments = list(map(convert, args[1:], signature.args[1:], parameters))
+        prototype = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+        table = _typed(builder, builder.extract_value(args[0], 0), prototype.as_pointer())
+        builder.call(builder.load(builder.gep(table, [WORD(row)])), arguments)
+        return context.get_dummy_value()
+
+    declare(function, typer)
+    lower_builtin(function, types.VarArg(types.Any))(lower)
+
+
 def _operation(function: Any, *operands: Any, gives: Callable[..., Any]) -> Callable[[Any], Any]:
     """Type a call by its operands' classes, with numbers widened, and lower it with the decorated function."""
 
@@ -212,25 +217,7 @@ def _assign(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _attribute(c: Any, owner: Any, name: str, typ: Any) -> Any:
-    found = c.pyapi.object_getattr_string(owner, name)
-    value = c.unbox(typ, found).value
-    c.pyapi.decref(found)
-    return value
-
-
-@unbox(StructType)
-def _unbox_struct(typ: Any, owner: Any, c: Any) -> Any:
-    return NativeValue(c.builder.inttoptr(c.unbox(types.int64, owner).value, POINTER))
-
-
 # Arrays
-
-
-@unbox(ArrayType)
-def _unbox_array(typ: Any, owner: Any, c: Any) -> Any:
-    parts = _unbox_struct(typ, owner, c).value, _attribute(c, owner, "length", types.int64)
-    return NativeValue(cgutils.make_anonymous_struct(c.builder, parts))
 
 
 @_operation(len, ArrayType, gives=lambda array: types.int64)
@@ -300,22 +287,6 @@ def _pick_component(context: Any, builder: Any, signature: Any, args: Any) -> An
 @lower_constant(ValueType)
 def _constant(context: Any, builder: Any, typ: ValueType, value: Value) -> Any:
     return ir.Constant.literal_array([DOUBLE(part) for part in value])
-
-
-@unbox(ValueType)
-def _unbox_value(typ: Any, owner: Any, c: Any) -> Any:
-    parts = [_attribute(c, owner, name, types.float64) for name in typ.kind.COMPONENTS]
-    return NativeValue(cgutils.pack_array(c.builder, parts))
-
-
-@box(ValueType)
-def _box_value(typ: Any, value: Any, c: Any) -> Any:
-    kind = c.pyapi.unserialize(c.pyapi.serialize_object(typ.kind))
-    parts = c.box(types.UniTuple(types.float64, len(typ.kind.COMPONENTS)), value)
-    boxed = c.pyapi.call(kind, parts)
-    c.pyapi.decref(kind)
-    c.pyapi.decref(parts)
-    return boxed
 
 
 def _constructor(kind: type[Value]) -> None:

@@ -121,9 +121,6 @@ class Array(Generic[Item]):
     def rows(self) -> np.ndarray:
         return np.ndarray(self.length, dtype_of(self.item), self.memory.bytes, self.offset)
 
-    def __int__(self) -> int:
-        return self.address
-
     def __len__(self) -> int:
         return self.length
 
@@ -212,10 +209,6 @@ class Struct(metaclass=StructClass):
     def as_numpy(self) -> np.ndarray:
         """The same memory as a structured array of no dimensions."""
         return self.raw.view(self.dtype).reshape(())
-
-    def __int__(self) -> int:
-        """Its address, which a kernel can ask for this way without making a string."""
-        return self.address
 
     def copy(self) -> Self:
         twin = type(self)()

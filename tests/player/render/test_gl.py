@@ -13,7 +13,7 @@ DEPTH_FUNC, VIEWPORT, CONTEXT_PROFILE_MASK = 0x0B74, 0x0BA2, 0x9126
 
 
 @kernel
-def set_state(gl, left):
+def set_state(gl: Array[i64], left: int) -> None:
     calls.DepthFunc(gl, enums.GEQUAL)
     calls.Viewport(gl, left, 0, 8, 8)
 

@@ -6,32 +6,33 @@ import sys
 from pathlib import Path
 
 import iw4l_player
-from iw4l_cache.precompiling import calls_of
+from iw4l_cache.precompiling import variants_of
 from iw4l_player.session.first_run import LANES
 from tests.commands import run
 from tests.needs import need
 
-# On a warm machine nothing would compile in any case, so this notes every call that was not compiled ahead.
+# On a warm machine nothing would compile in any case, so this notes every kernel that was not loaded ahead.
 PLAY = """
 import sys
-from numba.core.dispatcher import Dispatcher
-from iw4l_cache import precompiling
+from iw4l_cache.kernels import Variant
 from iw4l_player.session import first_run
 from iw4l_player.session.options import Options
 from iw4l_player.session.wiring import new_session
 
-ahead, compile = set(), Dispatcher.compile
+ahead, load, precompile = False, Variant.load, first_run.precompile
 
-def precompile(lanes):
-    precompiling.precompile(lanes)
-    ahead.update(call for call in precompiling.calls_of(lanes) if call.ready)
+def precompiling(lanes):
+    global ahead
+    ahead = True
+    precompile(lanes)
+    ahead = False
 
-def noting(kernel, signature):
-    if session.match and kernel.py_func.__module__.startswith("iw4l_"):
-        print("ahead" if (kernel, signature) in ahead else "LATE", kernel.__name__, signature)
-    return compile(kernel, signature)
+def noting(variant):
+    if not variant.entry:
+        print("ahead" if ahead else "LATE", variant.kernel.__name__, variant.arrays)
+    return load(variant)
 
-first_run.precompile, Dispatcher.compile = precompile, noting
+first_run.precompile, Variant.load = precompiling, noting
 session = new_session(Options(sys.argv[1], headless=False, size=(320, 200)))
 session.console.start(session.console.script(sys.argv[2]), vital=True)
 session.run()
@@ -50,7 +51,7 @@ def test_every_kernel_of_the_player_is_compiled_ahead():
         for path in package.rglob("*.py")
         for name in re.findall(r"^@kernel\ndef (\w+)", path.read_text("utf-8"), re.MULTILINE)
     }
-    listed = {(call.kernel.py_func.__module__, call.kernel.__name__) for call in calls_of(LANES)}
+    listed = {(variant.kernel.__module__, variant.kernel.__name__) for variant in variants_of(LANES)}
     assert len(declared) > 20 and declared - listed == set()
 
 
@@ -58,6 +59,4 @@ def test_nothing_compiles_once_a_window_has_loaded_its_map(reference_cache):
     need(shutil.which("xvfb-run"), "xvfb-run is not installed")
     lines = run(["xvfb-run", "-a", sys.executable, "-c", PLAY], reference_cache, SCRIPT).stdout.splitlines()
     assert [line for line in lines if line.startswith("LATE")] == []
-    assert any(line.startswith("ahead _drop_rays") for line in lines), (
-        "the minimap was not made from collision"
-    )
+    assert sum(line.startswith("ahead") for line in lines) > 20

@@ -11,7 +11,9 @@ from iw4l_cache.physique import HEIGHTS
 from iw4l_cache.records.collision import PLAYER_MASK
 from iw4l_player.sim.inputs import FULL_TILT, Button, Inputs, look
 from iw4l_player.sim.space import trace_box
+from iw4l_player.sim.state import State
 from iw4l_player.sim.step import step
+from iw4l_player.sim.tables import Tables
 from iw4l_player.sim.terms import Status
 from tests.player.sim.brawl import MOVING, Brawl
 from tests.player.sim.yard import Game
@@ -21,7 +23,7 @@ STRETCH, ROOM = 1000, 100  # Staying within so many inches for so many ticks is 
 
 
 @kernel
-def misplaced(tables, state):
+def misplaced(tables: Tables, state: State) -> int:
     for player in state.players:
         if player.status == Status.ALIVE:
             inside = trace_box(
