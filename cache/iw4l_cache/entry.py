@@ -15,7 +15,9 @@ class Entry:
         self.path = path
         self.manifest = manifest or read_manifest(path / MANIFEST)
         self.root = path.resolve().parent
-        self.packs = [Pack(pack_path(self.root, info.sha256), info.source) for info in self.manifest.packs]
+        self.packs = [
+            Pack(pack_path(self.root, info.sha256), info.source, info.assets) for info in self.manifest.packs
+        ]
 
     @property
     def maps(self) -> dict[str, MapInfo]:

@@ -2,11 +2,15 @@
 
 import os
 import secrets
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 UNFINISHED = ".iw4l-part"
+# Windows does not rename a file that a reader or a virus scanner has open, which they do for a moment.
+_RENAME_PAUSES = (0.01, 0.05, 0.2, 1.0) if sys.platform == "win32" else ()
 
 
 @contextmanager
@@ -28,4 +32,13 @@ def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        unfinished.replace(path)
+        put_in_place(unfinished, path)
+
+
+def put_in_place(unfinished: Path, path: Path) -> None:
+    for pause in _RENAME_PAUSES:
+        with suppress(PermissionError):
+            unfinished.replace(path)
+            return
+        time.sleep(pause)
+    unfinished.replace(path)

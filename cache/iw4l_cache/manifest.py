@@ -111,13 +111,26 @@ def read_manifest(path: Path) -> Manifest:
                 f"{path.parent} has cache format {version}, and this iw4l reads up to {CACHE_FORMAT}. Upgrade iw4l."
             )
         manifest = msgspec.json.decode(text, type=Manifest)
-    except (OSError, ValueError, msgspec.MsgspecError) as error:
+    except PermissionError as error:
+        raise Iw4lError(f"{path} cannot be read: {error.strerror}.") from error
+    except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise DamagedCacheError(f"{path} cannot be read ({error}).") from error
-    orders = [info.packs for info in manifest.games.values()] + [info.packs for info in manifest.maps]
-    rows_exist = all(0 <= row < len(manifest.packs) for order in orders for row in order)
-    if not rows_exist or not all(pack.sha256.isalnum() for pack in manifest.packs):
-        raise DamagedCacheError(f"{path} names a pack that cannot exist.")
+    if unknown := manifest.games.keys() - GAMES:
+        raise Iw4lError(
+            f"{path.parent} holds the game '{min(unknown)}', which this iw4l lacks. Upgrade iw4l."
+        )
+    if version < 1 or not _holds_together(manifest):
+        raise DamagedCacheError(f"{path} names a format, a game or a pack that cannot exist.")
     return manifest
+
+
+def _holds_together(manifest: Manifest) -> bool:
+    orders = [info.packs for info in manifest.games.values()] + [info.packs for info in manifest.maps]
+    return (
+        all(0 <= row < len(manifest.packs) for order in orders for row in order)
+        and all(pack.sha256.isalnum() and pack.game in manifest.games for pack in manifest.packs)
+        and all(info.game in manifest.games for info in manifest.maps)
+    )
 
 
 def split_game(name: str) -> tuple[str | None, str]:

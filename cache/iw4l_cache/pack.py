@@ -5,11 +5,13 @@
 /pools/<name>   every array of one row type, end to end; a record points here with {pool, start, shape}
 """
 
+import errno
 import math
 import mmap
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property
+import sys
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,7 @@ import h5py
 import msgspec
 import numpy as np
 
-from iw4l_cache.errors import DamagedCacheError, DataError
+from iw4l_cache.errors import DamagedCacheError, DataError, Iw4lError
 from iw4l_cache.record import ROW_TYPES
 from iw4l_cache.shelf import A, Listing, Shelf
 
@@ -32,23 +34,30 @@ _DAMAGE = (
     msgspec.MsgspecError,
     DataError,
 )
+# What says nothing of the file's content, so that no bake would mend it.
+_NO_DAMAGE = errno.EACCES, errno.EPERM, errno.EMFILE, errno.ENFILE, errno.ENOMEM
+_OPEN_FILES = 4096
 
 
 class Pack(Shelf):
     """Maps its file at the first question. HDF5 only says where the tables lie; they are read in place."""
 
-    def __init__(self, path: Path, source: str) -> None:
+    def __init__(self, path: Path, source: str, types: Container[str] | None = None) -> None:
+        """With the `types` that it is known to hold, a question about any other does not open it."""
         super().__init__(source)
         self.path = path
+        self._types = types
 
     def types(self) -> list[str]:
         return [name.removeprefix("index/") for name in self._tables if name.startswith("index/")]
 
     def read(self, kind: type[A], listing: Listing) -> A:
-        with self._reading(f"{kind.TYPE} '{listing.name}'"):
-            text = self._tables["records"][listing.start : listing.start + listing.size]
-            asset = msgspec.json.decode(text.data, type=kind, dec_hook=self._array)
+        text = self._tables["records"].data[listing.start : listing.start + listing.size]
+        try:
+            asset = msgspec.json.decode(text, type=kind, dec_hook=self._array)
             asset.check()
+        except _DAMAGE as error:
+            raise self._failure(f"{kind.TYPE} '{listing.name}'", error) from error
         return asset
 
     def mentions(self, listing: Listing, word: str) -> bool:
@@ -57,12 +66,15 @@ class Pack(Shelf):
         return msgspec.json.encode(word)[1:-1].lower() in text.lower()
 
     def _read_index(self, type_name: str) -> list[Listing]:
+        if self._types is not None and type_name not in self._types:
+            return []
         index = self._tables.get(f"index/{type_name}")
+        if index is None:
+            return []
         with self._reading("its index"):
-            rows = [] if index is None else index.tolist()
-            return [
-                Listing(name.decode(), digest.decode(), start, size) for name, digest, start, size in rows
-            ]
+            names, digests = (map(bytes.decode, index[column].tolist()) for column in ("name", "digest"))
+            starts, sizes = (map(int, index[column].tolist()) for column in ("start", "size"))
+            return list(map(Listing._make, zip(names, digests, starts, sizes, strict=True)))
 
     def _array(self, _: type, reference: dict[str, Any]) -> np.ndarray:
         pool, start, shape = reference["pool"], reference["start"], reference["shape"]
@@ -73,24 +85,46 @@ class Pack(Shelf):
 
     @cached_property
     def _tables(self) -> dict[str, np.ndarray]:
+        _allow_open_files()
+        # Given a file object, HDF5 takes no lock, which a network drive or a read-only folder might refuse.
         with self._reading("its outline"), self.path.open("rb") as file, h5py.File(file, "r") as outline:
             # Copy-on-write, because numba would compile every kernel again for read-only arrays. But Windows
             # sets memory aside for all of such a view, in each process, and a game's images come to gigabytes.
             only_images = list(outline["index"]) == ["image"]
             memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ if only_images else mmap.ACCESS_COPY)
             groups = [group for group in ("index", "pools") if group in outline]
-            tables = {}
-            for name in ["records", *(f"{group}/{member}" for group in groups for member in outline[group])]:
-                dataset = h5py.h5d.open(outline.id, name.encode())
-                tables[name] = np.frombuffer(
-                    memory, dataset.dtype, dataset.shape[0], dataset.get_offset() or 0
-                )
-            return tables
+            names = ["records", *(f"{group}/{member}" for group in groups for member in outline[group])]
+            return {name: _in_place(h5py.h5d.open(outline.id, name.encode()), memory) for name in names}
 
     @contextmanager
     def _reading(self, part: str) -> Iterator[None]:
         try:
             yield
         except _DAMAGE as error:
-            cause = "the file is gone" if isinstance(error, FileNotFoundError) else f"{part}: {error}"
-            raise DamagedCacheError(f"The cache's pack of {self.source} is damaged ({cause}).") from error
+            raise self._failure(part, error) from error
+
+    def _failure(self, part: str, error: Exception) -> Iw4lError:
+        if isinstance(error, OSError) and error.errno in _NO_DAMAGE:
+            return Iw4lError(f"{self.path} cannot be opened: {error.strerror}.")
+        cause = "the file is gone" if isinstance(error, FileNotFoundError) else f"{part}: {error}"
+        return DamagedCacheError(f"The cache's pack of {self.source} is damaged ({cause}).")
+
+
+def _in_place(dataset: h5py.h5d.DatasetID, memory: mmap.mmap) -> np.ndarray:
+    (count,), offset = dataset.shape, dataset.get_offset()
+    if count and offset is None:  # As after a tool has compressed the file.
+        raise DataError("a table is not contiguous")
+    return np.frombuffer(memory, dataset.dtype, count, offset or 0)
+
+
+@cache
+def _allow_open_files() -> None:
+    """A mapped pack keeps its file open. Three games come to hundreds, and macOS starts with a limit of 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from iw4l_cache.errors import DataError
-from iw4l_cache.files import unfinished_file
+from iw4l_cache.files import put_in_place, unfinished_file
 from iw4l_cache.hdf5 import bytes_of, hdf5_pieces
 from iw4l_cache.record import ROW_TYPES, Asset
 
@@ -62,12 +62,9 @@ class PackWriter:
                     file.write(piece)
                     content.update(piece)
             path = folder / f"{content.hexdigest()}.h5"
-            try:
-                unfinished.replace(path)
-            except PermissionError:
-                # Windows does not replace a file that a player has mapped. If it is sound, it need not be.
-                if not filecmp.cmp(unfinished, path, shallow=False):
-                    raise
+            # A sound pack stays: it is safely on the disk, which this copy is not yet, and may be mapped.
+            if not (path.is_file() and filecmp.cmp(unfinished, path, shallow=False)):
+                put_in_place(unfinished, path)
         return path
 
     def _array(self, values: np.ndarray) -> _Array:

@@ -21,6 +21,7 @@ class Scope:
         self.game = game
         self.map_name = map_name
         self._found: dict[tuple[str, str], Any] = {}
+        self._shelves: dict[str, list[Shelf]] = {}  # By type, the packs that have any, the winning one first.
 
     @staticmethod
     def of(assets: Iterable[Asset], game: str = "iw4", map_name: str = "") -> "Scope":
@@ -34,13 +35,7 @@ class Scope:
     def find(self, kind: type[A], name: str) -> A | None:
         key = kind.TYPE, name
         if key not in self._found:
-            versions = (pack.read(kind, listing) for pack, listing in self.holders(kind.TYPE, name))
-            found: Asset | None = next(versions, None)
-            if isinstance(found, Image) and not found.levels:
-                found = _with_pixels(found, cast(Iterator[Image], versions))
-            elif isinstance(found, Model):
-                found = found.with_borrowed_meshes(lambda mesh: self.find(Mesh, mesh))
-            self._found[key] = found
+            self._found[key] = self._read(kind, name)
         return self._found[key]
 
     def get(self, kind: type[A], name: str) -> A:
@@ -84,9 +79,22 @@ class Scope:
 
     def holders(self, type_name: str, name: str) -> Iterator[tuple[Shelf, Listing]]:
         """Every pack that has the asset, the winning one first."""
-        for pack in reversed(self.packs):
+        if type_name not in self._shelves:
+            self._shelves[type_name] = [pack for pack in reversed(self.packs) if pack.listings(type_name)]
+        for pack in self._shelves[type_name]:
             if listing := pack.listing(type_name, name):
                 yield pack, listing
+
+    def _read(self, kind: type[Asset], name: str) -> Asset | None:
+        holders = self.holders(kind.TYPE, name)
+        for pack, listing in holders:
+            asset = pack.read(kind, listing)
+            if isinstance(asset, Image) and not asset.levels:
+                return _with_pixels(asset, (other.read(Image, row) for other, row in holders))
+            if isinstance(asset, Model):
+                return asset.with_borrowed_meshes(lambda mesh: self.find(Mesh, mesh))
+            return asset
+        return None
 
 
 def _with_pixels(header: Image, others: Iterator[Image]) -> Image:

@@ -32,6 +32,7 @@ class Shelf(ABC):
         return self._listings[type_name]
 
     def listing(self, type_name: str, name: str) -> Listing | None:
+        """Of names that differ only in case, the one that is spelled so."""
         return self.listings(type_name).get(name) or self._folded[type_name].get(name.lower())
 
     @abstractmethod

@@ -2,6 +2,7 @@
 
 import os
 from functools import cached_property
+from pathlib import Path
 
 from iw4l_cache.entry import Entry
 from iw4l_cache.errors import Iw4lError, MissingAssetError, suggestion
@@ -23,23 +24,28 @@ class Store:
 
     def entries(self, install: str | None = None) -> list[Entry]:
         """The entries that can be read, newest first. There is at least one, or an error says why not."""
-        wanted = {path: found for path, found in self._opened if path.startswith((install or "").lower())}
-        if not self._opened:
+        if not self.opened:
             raise Iw4lError(
                 f"There is no cache in {self.root} yet. Bake your game with `iw4l-bake --games DIR`; "
                 "without one, `iw4l-bake sample DIR` writes a small game to bake."
             )
-        if install and len(wanted) != 1:
-            known = ", ".join(path for path, _ in self._opened)
-            raise Iw4lError(f"'{install}' fits {len(wanted)} of the entries in {self.root}: {known}.")
-        entries = [found for found in wanted.values() if isinstance(found, Entry)]
+        wanted = [self.opened[self.folder_of(install)]] if install else list(self.opened.values())
+        entries = [found for found in wanted if isinstance(found, Entry)]
         if not entries:
-            raise next(found for found in wanted.values() if isinstance(found, Iw4lError))
+            raise next(found for found in wanted if isinstance(found, Iw4lError))
         return entries
+
+    def folder_of(self, install: str) -> Path:
+        """The folder of the one entry whose hash starts so, whether or not it can be read."""
+        fitting = [folder for folder in self.opened if folder.name.startswith(install.lower())]
+        if len(fitting) != 1:
+            known = ", ".join(folder.name for folder in self.opened) or "there are none"
+            raise Iw4lError(f"'{install}' fits {len(fitting)} of the entries in {self.root}: {known}.")
+        return fitting[0]
 
     def unreadable(self) -> list[Iw4lError]:
         """What is wrong with each entry that the other questions pass over."""
-        return [found for _, found in self._opened if isinstance(found, Iw4lError)]
+        return [found for found in self.opened.values() if isinstance(found, Iw4lError)]
 
     def entry(self, install: str | None = None) -> Entry:
         return self.entries(install)[0]
@@ -59,6 +65,8 @@ class Store:
             f"{info.game}:{info.name}" for entry in entries for info in entry.manifest.maps if ":" in name
         ]
         advice = suggestion(name, known) or " `iw4l-bake info` lists its maps."
+        if not install and (unreadable := self.unreadable()):
+            advice = f" It may be in an entry that was passed over: {unreadable[0]}"
         raise MissingAssetError(f"No map '{name}' in this cache.{advice}")
 
     def open_map(self, name: str, install: str | None = None) -> Scope:
@@ -76,12 +84,12 @@ class Store:
         raise MissingAssetError(f"No {kind.TYPE} '{name}' in this cache.{suggestion(bare, known)}")
 
     @cached_property
-    def _opened(self) -> list[tuple[str, Entry | Iw4lError]]:
-        """Each entry by its folder's name, or what is wrong with it. The root may be one entry's own folder."""
-        opened: list[tuple[str, Entry | Iw4lError]] = []
+    def opened(self) -> dict[Path, Entry | Iw4lError]:
+        """Each entry by its folder, or what is wrong with it. The root may be one entry's own folder."""
+        opened: dict[Path, Entry | Iw4lError] = {}
         for folder in [self.root] if (self.root / MANIFEST).is_file() else entry_folders(self.root):
             try:
-                opened.append((folder.name, Entry(folder)))
+                opened[folder] = Entry(folder)
             except Iw4lError as error:
-                opened.append((folder.name, error))
+                opened[folder] = error
         return opened

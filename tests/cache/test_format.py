@@ -4,13 +4,10 @@ import json
 import re
 from pathlib import Path
 
-import msgspec
 import numpy as np
 import pytest
 
-from iw4l_cache.manifest import Manifest
-from iw4l_cache.record import ROW_TYPES
-from iw4l_cache.records.catalog import ASSET_TYPES
+from tests.cache.stored_format import stored_format, structs
 
 PAGE = Path(__file__).parents[2] / "docs/cache.md"
 FORMAT_1 = json.loads(Path(__file__).with_name("format1.json").read_text())
@@ -44,27 +41,18 @@ def test_h5py_alone_reads_the_same(examples, truth):
     assert plain["material"]["technique_set"] == typed["material"].technique_set
 
 
-def stored_fields():
-    """Of the manifest, each asset type and all their parts: every field, and whether it must be stored."""
-    found = {}
-    pending = list(msgspec.inspect.multi_type_info([Manifest, *ASSET_TYPES.values()]))
-    while pending:
-        kind = pending.pop()
-        if isinstance(kind, msgspec.inspect.StructType):
-            name = getattr(kind.cls, "TYPE", kind.cls.__name__)
-            found[name] = {field.encode_name: field.required for field in kind.fields}
-            pending += [field.type for field in kind.fields]
-        pending += [getattr(kind, part) for part in ("item_type", "value_type") if hasattr(kind, part)]
-        pending += [*getattr(kind, "types", ()), *getattr(kind, "item_types", ())]
-    return found
-
-
 def test_no_row_type_of_format_1_has_changed():
-    assert {pool: str(ROW_TYPES.get(pool)) for pool in FORMAT_1["rows"]} == FORMAT_1["rows"]
+    assert FORMAT_1["rows"].items() <= stored_format()["rows"].items()
 
 
-def test_the_fields_of_format_1_remain_and_newer_ones_have_defaults():
-    now = stored_fields()
-    for record, stored in FORMAT_1["fields"].items():
-        required = {field for field, needed in now[record].items() if needed}
-        assert required <= set(stored.split()) <= set(now[record]), record
+@pytest.mark.parametrize("part", ["fields", "enums", "constants"])
+def test_what_format_1_defines_keeps_its_name_and_its_type_or_value(part):
+    now = stored_format()[part]
+    for name, stored in FORMAT_1[part].items():
+        assert stored.items() <= now[name].items(), name
+
+
+def test_fields_that_are_newer_than_format_1_have_defaults():
+    now = structs()
+    for name, stored in FORMAT_1["fields"].items():
+        assert {field.encode_name for field in now[name].fields if field.required} <= stored.keys(), name

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import h5py
 import numpy as np
@@ -12,6 +13,9 @@ from iw4l_cache.pack_writer import PackWriter
 from iw4l_cache.records.image import Image, ImageUsage, PixelFormat
 from iw4l_cache.records.sound import SoundCurve
 from iw4l_cache.scope import Scope
+from iw4l_cache.store import Store
+from tests.cache.entries import entry_of
+from tests.commands import run
 
 
 def grey(name, value):
@@ -71,6 +75,58 @@ def test_a_cache_of_a_later_format_asks_for_an_upgrade(tmp_path):
     (tmp_path / "manifest.json").write_text('{"format": 999}')
     with pytest.raises(Iw4lError, match="Upgrade iw4l"):
         read_manifest(tmp_path / "manifest.json")
+
+
+def test_a_pack_that_a_tool_has_compressed_is_not_read_in_place(tmp_path):
+    pack = packed(tmp_path, grey("a", 1))
+    with h5py.File(pack.path, "r+") as file:
+        file.create_dataset("pools/uint8", data=file.pop("pools/uint8")[:], compression="gzip")
+    with pytest.raises(DamagedCacheError, match="not contiguous"):
+        Scope([pack], "iw4").get(Image, "a")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ('"format": 1', '"format": 0', "cannot exist"),
+        ('"game": "iw4"', '"game": "t5"', "cannot exist"),
+        ('"iw4"', '"t9"', "'t9'.*Upgrade"),
+        ('"size": ', '"size": null, "was": ', "cannot be read"),
+    ],
+)
+def test_a_map_in_an_entry_that_cannot_be_read_is_not_called_unknown(tmp_path, old, new, complaint):
+    entry_of(tmp_path, {"mp_sound": []})
+    manifest = entry_of(tmp_path, {"mp_spoiled": []}).path / "manifest.json"
+    manifest.write_text(manifest.read_text().replace(old, new))
+    assert Store(tmp_path).open_map("mp_sound")
+    with pytest.raises(MissingAssetError, match=complaint):
+        Store(tmp_path).open_map("mp_spoiled")
+
+
+def test_keys_and_fields_of_a_later_release_are_passed_over(tmp_path):
+    class LaterImage(Image):
+        glow: float = 1.0
+
+    manifest = entry_of(tmp_path, {"mp_x": [LaterImage("a", srgb=True)]}).path / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"game":', '"later": [1], "game":'))
+    assert Store(tmp_path).open_map("mp_x").get(Image, "a").srgb
+
+
+def test_a_field_of_a_later_release_takes_its_default_in_an_older_pack(tmp_path):
+    class LaterImage(Image):
+        glow: float = 1.0
+
+    assert Scope([packed(tmp_path, grey("a", 1))], "iw4").get(LaterImage, "a").glow == 1.0
+
+
+def test_more_packs_can_be_open_than_the_system_allows_at_first(tmp_path):
+    code = (
+        "import resource, sys, pathlib; from iw4l_cache.pack import Pack;"
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (32, 200));"
+        "packs = [Pack(pathlib.Path(sys.argv[1]), '') for _ in range(64)];"
+        "print(sum(len(pack.listings('image')) for pack in packs))"
+    )
+    assert run([sys.executable, "-c", code], packed(tmp_path, grey("a", 1)).path).stdout == "64\n"
 
 
 def test_only_a_pack_that_kernels_may_read_is_mapped_copy_on_write(tmp_path):

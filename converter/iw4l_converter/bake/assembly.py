@@ -1,16 +1,29 @@
 """The manifest of what the stages made."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from iw4l_cache.manifest import GameInfo, Manifest, MapInfo, PackInfo, Problem, SourceInfo
 from iw4l_cache.version import CACHE_FORMAT, VERSION
 from iw4l_converter.bake import stages
-from iw4l_converter.bake.packs import BakedGame, Task
-from iw4l_converter.install.model import File
+from iw4l_converter.install.digests import Digests
+from iw4l_converter.install.model import File, Install
+
+if TYPE_CHECKING:
+    from iw4l_converter.bake.packs import BakedGame, Task
+
+
+def sources_of(install: Install, digests: Digests) -> list[SourceInfo]:
+    known = digests.of(install.files())
+    return [
+        SourceInfo(game.game, file.name, file.size, known[file])
+        for game in install.games
+        for file in game.files()
+    ]
 
 
 def assemble(
-    install_hash: str, games: Sequence[BakedGame], digests: Mapping[File, str], requested: list[str]
+    install_hash: str, games: Sequence["BakedGame"], sources: list[SourceInfo], requested: list[str]
 ) -> Manifest:
     rows: dict[Task, int] = {}
     packs: list[PackInfo] = []
@@ -25,7 +38,7 @@ def assemble(
         problems += game.link_problems
     failed = {(problem.game, problem.zone) for problem in problems if problem.fatal}
 
-    def load_order(game: BakedGame, archives: Iterable[File], zones: Iterable[File]) -> list[int]:
+    def load_order(game: "BakedGame", archives: Iterable[File], zones: Iterable[File]) -> list[int]:
         tasks = [task for archive in archives for task in game.archives.get(archive, ())]
         tasks += [game.zones[zone] for zone in zones]
         return [rows[task] for task in tasks if task in rows]
@@ -35,11 +48,7 @@ def assemble(
         converter=VERSION,
         install_hash=install_hash,
         revisions={stage: revision for stage, revision in stages.REVISIONS.items() if stage != stages.GLTF},
-        sources=[
-            SourceInfo(game.files.game, file.name, file.size, digests[file])
-            for game in games
-            for file in game.files.files()
-        ],
+        sources=sources,
         packs=packs,
         games={
             game.files.game: GameInfo(

@@ -1,6 +1,7 @@
 """A bake from start to end. Packs are immutable and the manifest is replaced last, so it can stop anywhere."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from iw4l_cache.layout import DIGESTS, entry_folders, pack_path
 from iw4l_cache.manifest import MANIFEST, Manifest, read_manifest
 from iw4l_cache.version import VERSION
 from iw4l_converter.bake import stages
+from iw4l_converter.bake.assembly import assemble, sources_of
 from iw4l_converter.bake.gltf_index import GltfIndex
 from iw4l_converter.bake.guards import exclusive, refuse_inside_install
 from iw4l_converter.bake.receipts import is_sound
@@ -22,6 +24,8 @@ from iw4l_converter.install.model import Install
 
 if TYPE_CHECKING:
     from iw4l_converter.bake.workers import Progress, Workers
+
+_PATIENCE_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -43,32 +47,33 @@ def bake(
     gltf: bool = True,
 ) -> Outcome:
     """Bring the install's entry up to date. Named maps are added to those that it has; no names mean all."""
-    refuse_inside_install(root, install)
+    refuse_inside_install(root, install.folders())
     asked = {f"{game.game}:{each.name}" for game in install.select(maps).games for each in game.maps}
     digests = Digests(root / DIGESTS)
-    path = root / install_hash(install, digests)
+    path = root / _identify(install, digests, progress)
 
     before = _published(path)
     if (
         before
         and asked <= set(before.requested)
         and _is_current(root, before)
+        and before.sources == sources_of(install.select(_still_there(install, before.requested)), digests)
         and (not gltf or _has_gltf(path, before))
     ):
         _make_newest(path)
         return Outcome(path, before)
 
-    # Nothing above has imported numpy, h5py or multiprocessing: a bake with nothing to do ends sooner than they load.
-    from iw4l_converter.bake.assembly import assemble
+    # Nothing above has imported multiprocessing, which a bake with nothing to do need not wait for.
     from iw4l_converter.bake.packs import PackMaker
     from iw4l_converter.bake.workers import Workers
 
     with exclusive(root, progress.tell), Workers(jobs, progress) as workers:
         before = _published(path)
-        requested = sorted(asked.union(before.requested if before else ()))
+        requested = _still_there(install, asked.union(before.requested if before else ()))
         selection = install.select(requested)
         maker = PackMaker(root, digests, workers)
-        manifest = assemble(path.name, maker.make(selection), digests.of(selection.files()), requested)
+        sources = sources_of(selection, digests)
+        manifest = assemble(path.name, maker.make(selection), sources, requested)
         if not manifest.packs:
             raise Iw4lError(str(manifest.problems[0]))
         # The game can be played from here on. glTF that was made from these same packs stays valid.
@@ -79,6 +84,24 @@ def bake(
             final, gltf_made = _add_gltf(path, manifest, workers)
             _publish(path, final, published)
         return Outcome(path, final, maker.made, bool(maker.made or gltf_made) or final != before, gltf_made)
+
+
+def _identify(install: Install, digests: Digests, progress: "Progress") -> str:
+    """The install's hash. The first time, every zone is read for it, which on a slow disk takes minutes."""
+    notice = threading.Timer(
+        _PATIENCE_SECONDS, progress.tell, ["Reading the game's files for the first time."]
+    )
+    notice.start()
+    try:
+        return install_hash(install, digests)
+    finally:
+        notice.cancel()
+
+
+def _still_there(install: Install, maps: Iterable[str]) -> list[str]:
+    """Campaign levels are no part of the install's hash, so one may change or go while its entry stays."""
+    present = {f"{game.game}:{each.name}" for game in install.games for each in game.maps + game.campaign}
+    return sorted(present.intersection(maps))
 
 
 def _add_gltf(path: Path, manifest: Manifest, workers: "Workers") -> tuple[Manifest, int]:
@@ -132,7 +155,8 @@ def _publish(path: Path, manifest: Manifest, before: Manifest | None) -> None:
 def _make_newest(path: Path) -> None:
     """Commands default to the entry that was baked last, even when that bake had nothing to do."""
     if entry_folders(path.parent)[0] != path:
-        (path / MANIFEST).touch()
+        with suppress(OSError):  # The cache may be read only.
+            (path / MANIFEST).touch()
 
 
 def _remove_superseded(root: Path, old: Manifest) -> None:

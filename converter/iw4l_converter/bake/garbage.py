@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from iw4l_cache.entry import Entry
+from iw4l_cache.errors import Iw4lError
 from iw4l_cache.layout import PACKS, entry_folders
 from iw4l_cache.manifest import MANIFEST, read_manifest
 from iw4l_converter.bake.gltf_index import GltfIndex
@@ -14,19 +14,23 @@ from iw4l_converter.bake.receipts import Receipts
 _PACK_NAME = re.compile(r"[0-9a-f]{64}\.h5")
 
 
-def garbage(root: Path, doomed: Collection[Entry]) -> list[Path]:
-    """The files of these entries, and after them every pack and receipt that no other entry needs.
+def garbage(root: Path, doomed: Collection[Path]) -> list[Path]:
+    """The files of the entries in these folders, and after them every pack and receipt that no other entry needs.
 
     If another entry's manifest cannot be read, nobody can tell which packs it needs, and this raises.
     """
-    folders = {entry.path for entry in doomed}
-    kept = {
-        pack.sha256
-        for folder in entry_folders(root)
-        if folder not in folders
-        for pack in read_manifest(folder / MANIFEST).packs
-    }
-    files = [path for entry in doomed for path in (*GltfIndex(entry.path).written(), entry.path / MANIFEST)]
+    kept: set[str] = set()
+    for folder in entry_folders(root):
+        try:
+            kept.update(
+                () if folder in doomed else (pack.sha256 for pack in read_manifest(folder / MANIFEST).packs)
+            )
+        except Iw4lError as error:
+            raise Iw4lError(
+                f"{error.args[0]} Nothing was removed, since that entry may need any pack. "
+                f"To give it up: iw4l-bake gc {folder.name}"
+            ) from error
+    files = [path for folder in doomed for path in (*GltfIndex(folder).written(), folder / MANIFEST)]
     files += [
         path
         for path in (root / PACKS).glob("*.h5")

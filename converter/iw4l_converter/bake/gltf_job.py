@@ -15,6 +15,7 @@ from iw4l_cache.scope import Scope
 from iw4l_converter.bake.gltf_index import TEXTURES, GltfFile
 from iw4l_converter.bake.seals import holds, seal
 from iw4l_converter.gltf.textures import Texture
+from iw4l_converter.problems import surprise
 
 
 class Order(NamedTuple):
@@ -45,8 +46,10 @@ def write_gltf(folder: Path, source: ScopeName, orders: Sequence[Order]) -> list
             content, textures = _make(scope, subject)
         except Iw4lError as error:
             results.append(str(error))
+        except MemoryError:  # No fault of the asset, so it must not be remembered as one.
+            raise
         except Exception as error:  # One surprise must not cost the other files.
-            results.append(f"the exporter did not expect its content ({type(error).__name__}: {error})")
+            results.append(surprise(error))
         else:
             digest = hashlib.sha256(content).hexdigest()
             if not holds(folder / path, digest, len(content), trust_seal=False):

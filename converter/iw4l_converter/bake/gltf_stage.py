@@ -10,7 +10,7 @@ import msgspec
 
 from iw4l_cache.entry import Entry
 from iw4l_cache.errors import Iw4lError
-from iw4l_cache.files import unfinished_file
+from iw4l_cache.files import put_in_place, unfinished_file
 from iw4l_cache.layout import entry_folders
 from iw4l_cache.manifest import GltfInfo, Manifest, Problem
 from iw4l_cache.records.image import Image
@@ -20,7 +20,7 @@ from iw4l_converter.bake.gltf_index import TEXTURES, GltfFile, GltfIndex
 from iw4l_converter.bake.gltf_job import Order, ScopeName, write_gltf
 from iw4l_converter.bake.gltf_plan import Wanted, wanted_scenes, wanted_texture
 from iw4l_converter.bake.guards import require_space
-from iw4l_converter.bake.workers import Job, WorkerCrashError, Workers
+from iw4l_converter.bake.workers import Job, JobError, Workers
 from iw4l_converter.gltf.textures import Texture
 
 # A job opens its packs anew, so it gets enough work to pay for that, but no more than a kill may lose.
@@ -93,7 +93,7 @@ class GltfMaker:
                     except OSError:
                         require_space(self._entry.root, file.size)
                         shutil.copy2(source, unfinished)
-                    unfinished.replace(path)
+                    put_in_place(unfinished, path)
                 self._index.record([msgspec.structs.replace(file, path=wanted.path)])
                 return True
         return False
@@ -114,9 +114,9 @@ class GltfMaker:
         casualties: list[Wanted] = []
         for job, results in self._workers.run(title, list(jobs)):
             batch = jobs[job]
-            if isinstance(results, WorkerCrashError) and len(batch) > 1:
+            if isinstance(results, JobError) and len(batch) > 1:
                 casualties += batch
-            elif isinstance(results, WorkerCrashError):
+            elif isinstance(results, JobError):
                 self._crashed = True
                 self._problems.append(_problem(batch[0], str(results)))
             else:

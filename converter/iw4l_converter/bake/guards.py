@@ -2,21 +2,20 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.files import UNFINISHED
 from iw4l_cache.layout import LOCK
-from iw4l_converter.install.model import Install
 
 _SPARE_BYTES = 8 << 20
 
 
-def refuse_inside_install(root: Path, install: Install) -> None:
+def refuse_inside_install(root: Path, folders: Iterable[Path]) -> None:
     real = Path(os.path.realpath(root))
-    for folder in install.folders():
+    for folder in folders:
         if real.is_relative_to(os.path.realpath(folder)):
             raise Iw4lError(
                 f"The cache folder {root} lies inside the install {folder}, which is read only. "
@@ -24,6 +23,12 @@ def refuse_inside_install(root: Path, install: Install) -> None:
             )
     if root.exists() and not root.is_dir():
         raise Iw4lError(f"The cache folder {root} is a file. Choose another with --cache.")
+
+
+def is_library(folder: Path) -> bool:
+    """Whether all that a folder holds counts as the install, which a whole disk or a user's home does not."""
+    real = Path(os.path.realpath(folder))
+    return real != real.parent and not Path(os.path.realpath(Path.home())).is_relative_to(real)
 
 
 def require_space(root: Path, size: int) -> None:

@@ -12,7 +12,7 @@ from iw4l_cache.record import Asset
 from iw4l_cache.records.image import Image, ImageUsage
 from iw4l_cache.timeline import span
 from iw4l_converter.bake.receipts import Receipt
-from iw4l_converter.problems import collecting_notes
+from iw4l_converter.problems import collecting_notes, surprise
 
 _LONGEST_NAME = 200
 
@@ -35,11 +35,13 @@ class Output:
                     self._add(asset)
                     assets.append(asset)
             except Iw4lError as error:
+                if getattr(error.__cause__, "errno", None):  # A failing disk. The next bake may fare better.
+                    raise
                 notes.append(str(error))
-            except OSError:
+            except (OSError, MemoryError):  # No fault of the asset, so it must not be remembered as one.
                 raise
             except Exception as error:  # One surprise in retail data must not cost the zone.
-                notes.append(f"the converter did not expect its content ({type(error).__name__}: {error})")
+                notes.append(surprise(error))
         for message in notes:
             self.note(message, type_name, name)
         return assets

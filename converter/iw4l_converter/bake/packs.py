@@ -4,22 +4,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.manifest import Problem
-from iw4l_cache.records.world import World
 from iw4l_converter.bake import stages
-from iw4l_converter.bake.archive_job import bake_archive
 from iw4l_converter.bake.guards import require_space
 from iw4l_converter.bake.linking import Links
-from iw4l_converter.bake.map_job import bake_map
 from iw4l_converter.bake.receipts import Receipt, Receipts
-from iw4l_converter.bake.workers import Job, WorkerCrashError, Workers
-from iw4l_converter.bake.zone_job import bake_zone
+from iw4l_converter.bake.workers import Job, JobError, Workers
 from iw4l_converter.install.digests import Digests
 from iw4l_converter.install.model import File, GameFiles, Install, Map
 
-_ZONE_GROWTH = 3  # A zone's pack against its file, at most, as far as the free-space check is concerned.
+# Guesses for the free-space check, in bytes for each byte of a zone's file: its pack, and the images that it uses.
+_ZONE_GROWTH, _ARCHIVED_SHARE = 3, 4
+_WORLD = "gfxworld"
 
 
 @dataclass(eq=False)
@@ -58,9 +57,7 @@ class PackMaker:
         ]
         zones = [task for game in games for task in game.zones.values()]
         undone = self._reuse(zones)
-        # What the archives will add is known only after the zones. On a first bake, their size is a fair guess.
-        archives = sum(archive.size for files in install.games for archive in files.all_archives())
-        self._run("Zones", undone, archives if len(undone) == len(zones) else 0)
+        self._run("Zones", undone, _archived_size(install) if len(undone) == len(zones) else 0)
 
         later = [task for game in games for task in self._link(game)]
         self._run("Images, sounds and maps", self._reuse(later))
@@ -68,18 +65,22 @@ class PackMaker:
 
     def _zone_task(self, game: str, zone: File) -> Task:
         key = Receipts.key(stages.ZONES, game, zone.name, self._known[zone])
-        job = Job(zone.path.name, zone.size * _ZONE_GROWTH, partial(bake_zone, self._root, game, zone))
+        job = Job(
+            zone.path.name,
+            zone.size * _ZONE_GROWTH,
+            partial(_work, "zone_job:bake_zone", self._root, game, zone),
+        )
         return Task(game, zone.name, key, job, zone)
 
     def _link(self, baked: BakedGame) -> list[Task]:
         files = baked.files = _with_mod_maps(
-            baked.files, lambda zone: World.TYPE in baked.zones[zone].receipt.provides
+            baked.files, lambda zone: _WORLD in baked.zones[zone].receipt.provides
         )
         links = Links(files, {zone: task.receipt for zone, task in baked.zones.items()})
         baked.link_problems = links.problems
         for archive, wanted in links.parts():
             key = Receipts.key(stages.ARCHIVES, files.game, archive.name, self._known[archive], wanted)
-            work = partial(bake_archive, self._root, files.game, archive, wanted)
+            work = partial(_work, "archive_job:bake_archive", self._root, files.game, archive, wanted)
             job = Job(archive.path.name, sum(each.size for each in wanted), work)
             baked.archives.setdefault(archive, []).append(Task(files.game, archive.name, key, job, archive))
         for each in files.maps:
@@ -87,7 +88,9 @@ class PackMaker:
                 packs = [pack for zone in each.zones if (pack := baked.zones[zone].receipt.pack)]
                 arena = each.arena and self._known[each.arena]
                 key = Receipts.key(stages.MAPS, files.game, each.name, [pack.sha256 for pack in packs], arena)
-                work = partial(bake_map, self._root, files.game, each.name, packs, each.arena)
+                work = partial(
+                    _work, "map_job:bake_map", self._root, files.game, each.name, packs, each.arena
+                )
                 job = Job(each.name, each.zone.size, work, urgent=True)
                 baked.maps[each] = Task(files.game, each.name, key, job, each.arena)
         return [*(task for parts in baked.archives.values() for task in parts), *baked.maps.values()]
@@ -111,12 +114,24 @@ class PackMaker:
                 raise Iw4lError(
                     f"{task.file.path} changed during the bake. Let the update finish, then bake again."
                 )
-            if isinstance(result, WorkerCrashError):
+            if isinstance(result, JobError):
                 task.receipt = Receipt(None, [Problem(task.game, task.source, str(result), fatal=True)])
             else:
                 task.receipt = result
                 self._receipts.keep(task.key, result)
                 self.made += result.pack is not None
+
+
+def _work(function: str, *arguments: object) -> Receipt:
+    """Only workers import the jobs. The bake's own process would keep them all waiting while it loaded numpy."""
+    return resolve_name(f"{__package__}.{function}")(*arguments)
+
+
+def _archived_size(install: Install) -> int:
+    """A guess at what the archives will add to an empty cache. It is known only after the zones."""
+    archives = sum(archive.size for game in install.games for archive in game.all_archives())
+    zones = sum(zone.size for game in install.games for zone in game.all_zones())
+    return min(archives, zones * _ARCHIVED_SHARE)
 
 
 def _with_mod_maps(files: GameFiles, holds_world: Callable[[File], bool]) -> GameFiles:

@@ -36,16 +36,18 @@ class Receipts:
     def find(self, key: str) -> Receipt | None:
         """The receipt, unless its pack is damaged or a newer converter may do better on its problems."""
         receipt = _read(self._path(key))
-        if receipt is None or (receipt.problems and receipt.converter != VERSION):
+        if not (receipt and receipt.pack) or (receipt.problems and receipt.converter != VERSION):
             return None
-        return receipt if receipt.pack is None or is_sound(self._root, receipt.pack) else None
+        return receipt if is_sound(self._root, receipt.pack) else None
 
     def keep(self, key: str, receipt: Receipt) -> None:
-        if receipt.pack:
-            path = pack_path(self._root, receipt.pack.sha256)
-            with path.open("r+b") as file:  # Waiting for the disk here lets the worker begin its next job.
-                os.fsync(file.fileno())
-            seal(path)
+        """A job that made no pack leaves nothing: the cause may be a passing one, so every bake tries again."""
+        if not receipt.pack:
+            return
+        path = pack_path(self._root, receipt.pack.sha256)
+        with path.open("r+b") as file:  # Waiting for the disk here lets the worker begin its next job.
+            os.fsync(file.fileno())
+        seal(path)
         write_whole(self._path(key), msgspec.json.encode(receipt), durable=False)
 
     def without(self, packs: Container[str]) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Runs jobs in other processes, so that one that crashes fails alone."""
+"""Runs jobs in other processes, so that one that fails or crashes does so alone."""
 
 import gc
 import multiprocessing
@@ -6,16 +6,18 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import nullcontext
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from queue import LifoQueue
+from typing import Any, NoReturn, Protocol, Self
 
 from iw4l_cache import timeline
 from iw4l_cache.errors import Iw4lError
+from iw4l_converter.bake.machine import default_workers
+from iw4l_converter.problems import surprise
 
-_MAX_DEFAULT_WORKERS = 8  # Each may hold a zone of several hundred megabytes.
+_CONTEXT = multiprocessing.get_context("spawn")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,72 +34,112 @@ class Progress(Protocol):
     def tell(self, message: str) -> None: ...
 
 
-class WorkerCrashError(Iw4lError):
+class JobError(Iw4lError):
+    """Stands in for the result of a job that has none."""
+
+
+class WorkerCrashError(JobError):
     def __init__(self, job: Job) -> None:
-        super().__init__(f"{job.label}: the worker process died, perhaps for want of memory. Try --jobs 1.")
+        super().__init__(f"{job.label}: the worker process died or ran out of memory. Close other programs.")
 
 
 class Workers:
-    """Processes start with the first job, so a bake with nothing to do starts none."""
+    """A process starts with its first job, so a bake with nothing to do starts none."""
 
     def __init__(self, count: int | None, progress: Progress) -> None:
-        self._count = count or min(os.cpu_count() or 1, _MAX_DEFAULT_WORKERS)
         self._progress = progress
-        self._pool: ProcessPoolExecutor | None = None
-        self._context = multiprocessing.get_context("spawn")
         # Workers hold one end. When the other closes, because we are done or were killed, they exit.
-        self._lifeline, self._held_end = self._context.Pipe(duplex=False)
+        self._lifeline, self._held_end = _CONTEXT.Pipe(duplex=False)
+        self._all = [_Worker(self._lifeline) for _ in range(count or default_workers())]
+        self._idle: LifoQueue[_Worker] = LifoQueue()
+        for worker in self._all:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(len(self._all))  # Each waits on the worker that it has taken.
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        if failure:
-            self._held_end.close()
-        self._stop()
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
         self._held_end.close()
+        self._threads.shutdown()
+        self._stop_all()
         self._lifeline.close()
 
     def run(self, title: str, jobs: Sequence[Job]) -> Iterator[tuple[Job, Any]]:
-        """Each job with its result as it finishes. The result of one that killed its worker is a WorkerCrashError."""
+        """Each job with its result, or its JobError, as it finishes. An OSError, as of a full disk, is raised."""
         if not jobs:
             return
         self._progress.begin(title, jobs)
-        casualties: list[Job] = []
         with timeline.span(title):
-            yield from self._attempt(sorted(jobs, key=lambda job: (-job.urgent, -job.weight)), casualties)
-        # One death takes the whole pool with it. Running the casualties singly finds the culprit.
-        for job in casualties:
-            culprit: list[Job] = []
-            yield from self._attempt([job], culprit)
-            if culprit:
+            ordered = sorted(jobs, key=lambda job: (-job.urgent, -job.weight))
+            futures = {self._threads.submit(self._attempt, job): job for job in ordered}
+            casualties = []
+            for future in as_completed(futures):
+                if isinstance(future.result(), WorkerCrashError):
+                    casualties.append(futures[future])
+                else:
+                    self._progress.finish(futures[future])
+                    yield futures[future], future.result()
+            for job in casualties:  # With all the memory to itself, it may get through.
+                self._stop_all()
+                result = self._threads.submit(self._attempt, job).result()
                 self._progress.finish(job)
-                yield job, WorkerCrashError(job)
+                yield job, result
 
-    def _attempt(self, jobs: Sequence[Job], casualties: list[Job]) -> Iterator[tuple[Job, Any]]:
-        if self._pool is None:
-            self._pool = ProcessPoolExecutor(self._count, self._context, _start_worker, (self._lifeline,))
-        futures = {self._pool.submit(_work, job, bool(timeline.listeners)): job for job in jobs}
-        for future in as_completed(futures):
-            if isinstance(future.exception(), BrokenProcessPool):
-                casualties.append(futures[future])
-            else:
-                result, events = future.result()
-                for event in events:
-                    timeline.relay(event)
-                self._progress.finish(futures[future])
-                yield futures[future], result
-        if casualties:
-            self._stop()
+    def _attempt(self, job: Job) -> Any:
+        worker = self._idle.get()
+        try:
+            return worker.run(job)
+        finally:
+            self._idle.put(worker)
 
-    def _stop(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+    def _stop_all(self) -> None:
+        for worker in self._all:
+            worker.stop()
 
 
-def _start_worker(lifeline: Any) -> None:
-    def exit_with_parent() -> None:
+class _Worker:
+    def __init__(self, lifeline: Any) -> None:
+        self._lifeline = lifeline
+        self._process: Any = None
+        self._pipe: Any = None
+
+    def run(self, job: Job) -> Any:
+        if self._process is None:
+            self._start()
+        try:
+            self._pipe.send((job, bool(timeline.listeners)))
+            result, events = self._pipe.recv()
+        except (EOFError, OSError):
+            result, events = MemoryError(), []
+        for event in events:
+            timeline.relay(event)
+        if isinstance(result, MemoryError):
+            self.stop()
+            return WorkerCrashError(job)
+        if isinstance(result, OSError):
+            raise result
+        return result
+
+    def stop(self) -> None:
+        if self._process:
+            self._pipe.close()
+            self._process.join()
+            self._process = None
+
+    def _start(self) -> None:
+        self._pipe, far_end = _CONTEXT.Pipe()
+        with far_end:
+            process = _CONTEXT.Process(target=_serve, args=(far_end, self._lifeline))
+            process.start()
+        self._process = process
+
+
+def _serve(pipe: Any, lifeline: Any) -> NoReturn:
+    """A worker's life. It holds nothing that is worth the time that Python takes to shut down."""
+
+    def exit_with_parent() -> NoReturn:
         try:
             lifeline.recv_bytes()
         finally:
@@ -105,7 +147,14 @@ def _start_worker(lifeline: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or numpy would start a thread for each core, in each worker.
     gc.disable()  # A job makes millions of objects that all live to its end.
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(_work(*pipe.recv()))
+            gc.collect()
+            gc.freeze()  # What outlives a job is modules and kernels, which need not be searched again.
+    os._exit(0)
 
 
 def _work(job: Job, traced: bool) -> tuple[Any, list[timeline.Event]]:
@@ -113,7 +162,14 @@ def _work(job: Job, traced: bool) -> tuple[Any, list[timeline.Event]]:
     with timeline.listening(events.append) if traced else nullcontext():
         timeline.name_process("worker")
         with timeline.span(job.label):
-            result = job.work()
-            gc.collect()
-            gc.freeze()  # What outlives a job is modules and kernels, which need not be searched again.
+            try:
+                result = job.work()
+            except MemoryError:
+                result = MemoryError()  # numpy's own kind would import it into the bake's process.
+            except OSError as error:
+                result = error
+            except Iw4lError as error:
+                result = JobError(str(error))
+            except Exception as error:
+                result = JobError(f"{job.label}: {surprise(error)}.")
     return result, events

@@ -11,6 +11,7 @@ from iw4l_cache.layout import GLTF
 from iw4l_cache.names import counted
 from iw4l_cache.places import cache_root, typed_path
 from iw4l_converter.bake.bake import Outcome, bake
+from iw4l_converter.bake.guards import is_library, refuse_inside_install
 from iw4l_converter.cli.progress import ProgressBars
 from iw4l_converter.cli.summary import contents, megabytes, problem_lines
 from iw4l_converter.install.discovery import find_install
@@ -30,14 +31,17 @@ def run_bake(
     started = time.monotonic()
     # A mod is baked alone unless --games is given too: the variable must not turn that into a bake of everything.
     games = games or (None if zones else os.environ.get("IW4L_GAMES", "").strip())
-    install = find_install(typed_path(games) if games else None, [typed_path(zone) for zone in zones])
+    library, root = typed_path(games) if games else None, cache_root(cache)
+    install = find_install(library, [typed_path(zone) for zone in zones])
+    if library and is_library(library):
+        refuse_inside_install(root, [library])
     for line in install.chosen:
         say(f"Using {line}")
     for line in install.passed_over:
         say(f"Passed over {line}")
 
     with ProgressBars() as progress:
-        outcome = bake(install, cache_root(cache), progress, maps=maps, jobs=jobs, gltf=gltf)
+        outcome = bake(install, root, progress, maps=maps, jobs=jobs, gltf=gltf)
 
     manifest = outcome.manifest
     if outcome.changed:

@@ -5,7 +5,7 @@ import json
 import click
 import msgspec
 
-from iw4l_cache.commandline import PlainFailures, cache_options, say
+from iw4l_cache.commandline import PlainFailures, cache_options, complain, say
 from iw4l_cache.entry import Entry
 from iw4l_cache.store import Store
 from iw4l_converter.cli.summary import contents, problem_lines
@@ -16,7 +16,10 @@ from iw4l_converter.cli.summary import contents, problem_lines
 @cache_options
 def command(as_json: bool, cache: str | None, install: str | None) -> None:
     """Show the maps and the problems of the newest entry, and name the other entries."""
-    entry, *others = Store(cache).entries(install)
+    store = Store(cache)
+    entry, *others = store.entries(install)
+    for error in [] if install else store.unreadable():
+        complain(f"Passed over an entry: {error}")
     manifest = entry.manifest
     if as_json:
         facts = {
@@ -39,6 +42,9 @@ def _map_table(entry: Entry) -> list[str]:
         return []
     columns = list(entry.manifest.maps[0].counts)
     rows = [["map", *(column.replace("_", " ") for column in columns)]]
-    rows += [[name, *(f"{info.counts[column]:,}" for column in columns)] for name, info in entry.maps.items()]
+    rows += [
+        [name, *(f"{info.counts.get(column, 0):,}" for column in columns)]
+        for name, info in entry.maps.items()
+    ]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows]

@@ -17,7 +17,6 @@ import msgspec
 from iw4l_cache.commandline import PlainFailures, cache_options, say
 from iw4l_cache.entry import Entry
 from iw4l_cache.errors import Iw4lError
-from iw4l_cache.files import write_whole
 from iw4l_cache.places import typed_path
 from iw4l_cache.store import Store
 from iw4l_cache.version import CACHE_FORMAT, VERSION
@@ -48,7 +47,8 @@ def command(output: str, cache: str | None, install: str | None) -> None:
     except Iw4lError as error:
         report |= {"entries": [], "cache_errors": [str(error)]}
     path = typed_path(output)
-    write_whole(path, _without_folders(json.dumps(report, indent=1), store.root).encode() + b"\n")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(_without_folders(json.dumps(report, indent=1), store.root).encode() + b"\n")
     say(f"Wrote {path}. It is plain text: read it, then attach it to your report.")
 
 
@@ -87,7 +87,7 @@ def _gl_driver() -> str:
 
 
 def _without_folders(text: str, root: Path) -> str:
-    for folder, mask in ((root, "<cache>"), (Path.home(), "~")):
+    for folder, mask in ((root.absolute(), "<cache>"), (root.resolve(), "<cache>"), (Path.home(), "~")):
         if folder.is_absolute() and folder != folder.parent:
             text = re.sub(re.escape(json.dumps(str(folder))[1:-1]), mask, text, flags=re.IGNORECASE)
     return text

@@ -7,7 +7,7 @@ import click
 
 from iw4l_cache.commandline import EXIT_FAILURE, PlainFailures, cache_options, complain, say
 from iw4l_cache.entry import Entry
-from iw4l_cache.errors import DamagedCacheError
+from iw4l_cache.errors import DamagedCacheError, Iw4lError
 from iw4l_cache.layout import GLTF
 from iw4l_cache.names import counted
 from iw4l_cache.pack import Pack
@@ -18,6 +18,7 @@ from iw4l_converter.bake.gltf_index import INDEX, GltfIndex
 from iw4l_converter.bake.receipts import is_sound
 
 _ASSETS_NAMED = 10
+_ADVICE = "Bake the same install again to repair, or remove the entry with `iw4l-bake gc HASH`."
 
 
 @click.command("verify", cls=PlainFailures)
@@ -26,8 +27,11 @@ _ASSETS_NAMED = 10
 def command(context: click.Context, cache: str | None, install: str | None) -> None:
     """Hash the newest entry again and name what is damaged. The next bake repairs just that."""
     store = Store(cache)
-    entry = store.entry(install)
-    damage = [str(error) for error in ([] if install else store.unreadable())]
+    try:
+        entry = store.entry(install)
+    except DamagedCacheError as error:  # Its own advice is to come here.
+        raise Iw4lError(f"{error.args[0]} {_ADVICE}") from error
+    damage = [error.args[0] for error in ([] if install else store.unreadable())]
     for info, pack in zip(entry.manifest.packs, entry.packs, strict=True):
         if not pack.path.exists():
             damage.append(f"{info.source}: its pack {pack.path.name} is missing.")
@@ -42,9 +46,7 @@ def command(context: click.Context, cache: str | None, install: str | None) -> N
         say(f"{entry.path}: {counted(len(entry.packs), 'pack')}{also}, all sound.")
         return
     say("\n".join(damage))
-    complain(
-        f"{counted(len(damage), 'damaged file')} in {entry.path}. Bake the same install again to repair."
-    )
+    complain(f"{counted(len(damage), 'damaged file')} in {entry.root}. {_ADVICE}")
     context.exit(EXIT_FAILURE)
 
 

@@ -44,7 +44,7 @@ class Field:
     when: str | None = None  # The condition of a `part`.
     union: Type | None = None  # Of the fields of one union, the walk enters at most one.
 
-    @property
+    @cached_property
     def kind(self) -> str:
         """What a view gives: int, float, bool, vector, string, asset, struct or array."""
         if self.scalar is script_string:
@@ -60,7 +60,7 @@ class Field:
     def asset_type(self) -> str | None:
         return self.arms[0].pointer.asset_type if self.arms else None
 
-    @property
+    @cached_property
     def is_trailing(self) -> bool:
         return bool(self.arms) and self.arms[0].pointer.trailing
 

@@ -6,7 +6,7 @@ that was not taken reads as null, and so does every pointer of a struct that an 
 
 import math
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from typing import Any, NamedTuple, overload
 
@@ -23,6 +23,7 @@ STUB_MARK = ","
 Reader = Callable[["Memory", int], Any]  # Reads a field of the struct at a position.
 _word = struct.Struct("<I").unpack_from
 _span = struct.Struct("<4i").unpack_from
+_SPAN_SIZE = tables.SPAN.itemsize
 
 
 class Asset(NamedTuple):
@@ -62,14 +63,16 @@ class Memory:
         # Assets lead here but not back: a cycle would keep the stream in memory until the next full collection.
         self.asset_rows: list[tuple[str, str, int, int]] = []
         self._span_bytes = spans.view(np.uint8).data
+        self._span_count, self._arms = len(spans), program.arms
 
     def follow(self, field: Field, slot: int) -> tuple[Arm, int, int] | None:
         """The arm that a pointer took, the position of its data, and their count. None if it is null."""
-        number = _word(self.bytes, slot)[0]
-        return self._target(field, slot, number) if 0 < number < len(self.spans) else None
-
-    def follow_trailing(self, field: Field, slot: int) -> tuple[Arm, int, int] | None:
-        return self._target(field, slot, self._trailing.get(slot, 0))
+        number = self._trailing.get(slot, 0) if field.is_trailing else _word(self.bytes, slot)[0]
+        if not 0 < number < self._span_count:
+            return None
+        source, step, position, count = _span(self._span_bytes, number * _SPAN_SIZE)
+        arm = self._arms[step]
+        return (arm, position, count) if source == slot and arm is not None and arm in field.arms else None
 
     def follow_all(self, field: Field, slots: np.ndarray) -> np.ndarray:
         """The spans of a column of pointers, with the empty span for each null."""
@@ -95,13 +98,9 @@ class Memory:
     def text(self, position: int, length: int) -> str:
         return str(self.bytes[position : position + length], "latin-1")
 
-    def script_string(self, number: int) -> str | None:
-        return self.script_strings[number] if number < len(self.script_strings) else None
-
-    def _target(self, field: Field, slot: int, number: int) -> tuple[Arm, int, int] | None:
-        source, step, position, count = _span(self._span_bytes, number * tables.SPAN.itemsize)
-        arm = self.program.arms[step]
-        return (arm, position, count) if source == slot and arm is not None and arm in field.arms else None
+    def script_strings_of(self, numbers: Iterable[int]) -> list[str | None]:
+        known, count = self.script_strings, len(self.script_strings)
+        return [known[number] if number < count else None for number in numbers]
 
     @cached_property
     def _trailing(self) -> dict[int, int]:
@@ -310,8 +309,8 @@ def _scalar_reader(field: Field) -> Reader:
     unpack = struct.Struct(f"<{field.offset}x{code * math.prod(shape)}").unpack_from
     if field.scalar is script_string:
         if shape:
-            return lambda memory, position: [memory.script_string(n) for n in unpack(memory.bytes, position)]
-        return lambda memory, position: memory.script_string(unpack(memory.bytes, position)[0])
+            return lambda memory, position: memory.script_strings_of(unpack(memory.bytes, position))
+        return lambda memory, position: memory.script_strings_of(unpack(memory.bytes, position))[0]
     if code.endswith("s"):
         return lambda memory, position: (
             unpack(memory.bytes, position)[0].partition(b"\0")[0].decode("latin-1")
@@ -332,11 +331,10 @@ def _nested(values: tuple[Any, ...], shape: tuple[int, ...]) -> tuple[Any, ...]:
 
 
 def _pointer_reader(field: Field) -> Reader:
-    follow = Memory.follow_trailing if field.is_trailing else Memory.follow
     offset, first = field.offset, field.arms[0]
 
     def read(memory: Memory, position: int) -> Any:
-        target = follow(memory, field, position + offset)
+        target = memory.follow(field, position + offset)
         if target is None:
             return _array(memory, first.element, 0, 0) if first.is_array else None
         arm, position, count = target
@@ -361,6 +359,10 @@ def _array(memory: Memory, element: Layout, position: int, count: int) -> Any:
     if not element.value:
         return Rows(memory, element, places)
     if element.value.scalar is script_string:
-        return list(map(memory.script_string, struct.unpack_from(f"<{count}H", memory.bytes, position)))
+        return memory.script_strings_of(struct.unpack_from(f"<{count}H", memory.bytes, position))
     read = _reader(element.value)
-    return [read(memory, place) for place in places]
+    if element.value.kind not in ("string", "asset") or not element.value.arms:
+        return [read(memory, place) for place in places]
+    # Most of a weapon's slots for models and animations are empty.
+    words = struct.unpack_from(f"<{count * element.size // 4}I", memory.bytes, position)[:: element.size // 4]
+    return [read(memory, place) if word else None for place, word in zip(places, words, strict=True)]

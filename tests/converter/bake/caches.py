@@ -1,5 +1,7 @@
 import hashlib
+from unittest import mock
 
+from iw4l_converter.bake import workers
 from iw4l_converter.bake.bake import bake
 from iw4l_converter.install.discovery import find_install
 
@@ -21,8 +23,10 @@ class Log:
 
 
 def jobs_of_bake(game, root, **options):
+    """They run in this process, since starting a worker takes longer than the work."""
     log = Log()
-    bake(find_install(game), root, log, gltf=False, **options)
+    with mock.patch.object(workers._Worker, "run", lambda _, job: job.work()):
+        bake(find_install(game), root, log, gltf=False, jobs=1, **options)
     return sorted(log.jobs)
 
 

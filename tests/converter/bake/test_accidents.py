@@ -1,19 +1,24 @@
 """Bad input, kills, full disks and rivals: one clear message, and the last good cache still opens."""
 
+import errno
 import os
 import resource
 import shutil
 import subprocess
 import time
+import zipfile
 from collections import namedtuple
 from functools import partial
 
 import pytest
 
-from iw4l_cache.errors import Iw4lError
+from iw4l_cache.errors import DataError, Iw4lError
+from iw4l_cache.manifest import Origin
 from iw4l_cache.records.world import World
 from iw4l_cache.store import Store
-from iw4l_converter.bake.workers import Job, WorkerCrashError, Workers
+from iw4l_converter.bake import machine
+from iw4l_converter.bake.output import Output
+from iw4l_converter.bake.workers import Job, JobError, WorkerCrashError, Workers
 from tests.commands import BAKE, bake
 from tests.converter.bake.caches import Log, contents, jobs_of_bake, stamps
 from tests.converter.browse.edits import edit_zone, floats
@@ -60,11 +65,27 @@ def test_a_cache_inside_the_install_is_refused_even_through_a_link(game, tmp_pat
     assert stamps(game) == before
 
 
+def test_the_library_is_part_of_the_install_unless_it_is_the_home(data, tmp_path, reference_cache):
+    (tmp_path / "mw2").symlink_to(next((data / "reference/install-x64").iterdir()))
+    arguments = "--games", tmp_path, "--cache", tmp_path / "cache", "--no-gltf"
+    assert "inside the install" in refusal(*arguments)
+    shutil.copytree(reference_cache, tmp_path / "cache")
+    assert "nothing to do" in bake(*arguments, env=os.environ | {"HOME": str(tmp_path)}).stdout
+
+
 def test_too_little_space_is_refused_before_any_job(game, root, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(5_000_000))
     with pytest.raises(Iw4lError, match=r"Not enough free space.* has 5 MB"):
         jobs_of_bake(game, root)
     assert not (root / "packs").exists()
+
+
+def test_one_map_needs_no_room_for_all_the_archives(game, root, monkeypatch):
+    with (game / "main/iw_09.iwd").open("wb") as file:
+        file.seek(5 << 30)
+        zipfile.ZipFile(file, "w").close()
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(200_000_000))
+    assert "mp_frzl" in jobs_of_bake(game, root, maps=["mp_frzl"])
 
 
 def test_a_write_that_fails_leaves_the_old_entry_and_the_next_bake_resumes(game, root):
@@ -101,9 +122,48 @@ def test_a_job_that_kills_its_worker_fails_alone():
     jobs = [
         Job("abs", 1, partial(abs, -3)),
         Job("crash", 2, partial(os._exit, 9)),
+        Job("greed", 2, partial(bytearray, 1 << 62)),
+        Job("bug", 2, partial(divmod, 1, 0)),
         Job("pow", 0, partial(pow, 2, 5)),
     ]
     with Workers(2, Log()) as workers:
         results = {job.label: result for job, result in workers.run("test", jobs)}
     assert isinstance(results.pop("crash"), WorkerCrashError)
+    assert isinstance(results.pop("greed"), WorkerCrashError)
+    bug = results.pop("bug")
+    assert type(bug) is JobError and "bug: iw4l did not expect its content (ZeroDivisionError at" in str(bug)
     assert results == {"abs": 3, "pow": 32}
+
+
+def die_once(mark):
+    if not mark.exists():
+        mark.touch()
+        os._exit(9)
+    return "done"
+
+
+def test_a_job_whose_worker_was_killed_is_tried_again(tmp_path):
+    job = Job("unlucky", 1, partial(die_once, tmp_path / "mark"))
+    with Workers(1, Log()) as workers:
+        assert list(workers.run("test", [job])) == [(job, "done")]
+
+
+def test_a_passing_fault_is_not_remembered_as_a_problem_of_an_asset():
+    def failing_disk():
+        raise DataError("it cannot be read") from OSError(errno.EIO, "Input/output error")
+
+    output = Output("iw4", Origin.ARCHIVE, "iw_00.iwd")
+    with pytest.raises(DataError):
+        output.convert("image", "wall", failing_disk)
+    with pytest.raises(MemoryError):
+        output.convert("image", "wall", lambda: [bytearray(1 << 62)])
+
+
+@pytest.mark.parametrize(
+    ("cores", "gigabytes", "workers"), [(32, 64, 8), (32, 3.5, 3), (2, 64, 2), (4, 0.2, 1)]
+)
+def test_there_is_a_worker_for_each_core_as_far_as_memory_goes(monkeypatch, cores, gigabytes, workers):
+    assert machine.free_memory() > 0
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(cores)))
+    monkeypatch.setattr(machine, "free_memory", lambda: int(gigabytes * 2**30))
+    assert machine.default_workers() == workers

@@ -62,11 +62,22 @@ def test_a_newer_converter_redoes_only_the_stage_that_changed(game, root, monkey
 
 
 def test_a_newer_converter_retries_problems(game, root, monkeypatch):
+    edit_zone(game, "code_post_gfx_mp", lambda stream: stream + b"to spare")
     (game / "zone/english/mp_cut.ff").write_bytes((game / "zone/english/mp_frzl.ff").read_bytes()[:9000])
     jobs_of_bake(game, root)
-    assert jobs_of_bake(game, root) == []
+    assert jobs_of_bake(game, root) == ["mp_cut.ff"]  # What failed whole is always tried again.
     monkeypatch.setattr(receipts, "VERSION", "99.0")
-    assert jobs_of_bake(game, root) == ["mp_cut.ff"]
+    assert jobs_of_bake(game, root) == ["code_post_gfx_mp.ff", "mp_cut.ff"]
+
+
+def test_a_campaign_level_that_changes_is_baked_again_and_one_that_goes_is_dropped(game, root):
+    level = shutil.copy(game / "zone/english/mp_frzl.ff", game / "zone/english/airport.ff")
+    jobs_of_bake(game, root, maps=["airport"])
+    edit_zone(game, "airport", lambda stream: stream.replace(floats(-760, 740, 100), floats(-760, 740, 90)))
+    assert jobs_of_bake(game, root, maps=["airport"]) == ["airport", "airport.ff"]
+    level.unlink()
+    jobs_of_bake(game, root)
+    assert [list(entry.maps) for entry in Store(root).entries()] == [["mp_frzl"]]
 
 
 def test_maps_are_added_one_by_one_and_keep_their_own_assets(game, root, reference):

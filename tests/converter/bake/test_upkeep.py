@@ -70,6 +70,22 @@ def test_gc_removes_the_selected_entry_and_nothing_that_is_not_ours(game, copied
     bake("verify", "--cache", copied)
 
 
+def test_gc_removes_an_entry_that_cannot_be_read_only_when_it_is_named(copied):
+    entry = Store(copied).entry().path
+    (entry / "manifest.json").write_text("{")
+    before = contents(copied)
+    assert f"iw4l-bake gc {entry.name}" in bake("gc", "--cache", copied, code=1).stderr
+    assert contents(copied) == before
+    bake("gc", entry.name, "--cache", copied)
+    assert not entry.exists() and not list(copied.rglob("*.h5"))
+
+
+def test_gc_clears_what_a_first_bake_left_unfinished(copied):
+    shutil.rmtree(Store(copied).entry().path)
+    bake("gc", "--cache", copied)
+    assert not list(copied.rglob("*.h5"))
+
+
 def test_the_report_has_hashes_and_places_of_problems_but_no_path(game, root, tmp_path):
     zones = game / "zone/english"
     shutil.copy(zones / "mp_frzl.ff", zones / "mp_cut.ff")

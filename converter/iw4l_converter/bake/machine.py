@@ -1,0 +1,33 @@
+"""How many workers this machine can bear."""
+
+import ctypes
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+MOST_WORKERS = 8  # More only wait for the disk.
+WORKER_BYTES = 1 << 30  # The largest retail zones inflate to 250 MB, and converting one takes thrice that.
+
+
+def default_workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(min(cores, MOST_WORKERS, free_memory() // WORKER_BYTES), 1)
+
+
+def free_memory() -> int:
+    if sys.platform == "win32":
+        status = (ctypes.c_uint64 * 8)(
+            64
+        )  # MEMORYSTATUSEX: its size and the load, all memory, free memory...
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return status[2]
+    found = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for file, pattern, unit in (
+        ("/proc/meminfo", r"MemAvailable:\s*(\d+)", 1024),
+        ("/sys/fs/cgroup/memory.max", r"(\d+)", 1),  # A container's limit.
+    ):
+        with suppress(OSError):
+            found += [int(number) * unit for number in re.findall(pattern, Path(file).read_text())]
+    return min(found)
