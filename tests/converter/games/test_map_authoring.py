@@ -68,7 +68,7 @@ def test_black_ops_collision_comes_back_with_its_triggers_as_submodels(black_ops
     assert len(black_ops["gfxworld"].brush_models) == len(clip.submodels) == 6
 
 
-def test_a_black_ops_pane_brings_its_brush_into_the_map():
+def collision_with_pane(**place):
     brush = {"mins": (-1, -8, -8), "maxs": (1, 8, 8), "side_count": 1}
     clip = {
         "name": "map",
@@ -79,12 +79,29 @@ def test_a_black_ops_pane_brings_its_brush_into_the_map():
         "brush_nodes": [{}, {"brushes": [0]}],
         "submodels": [{}, {"leaf": {"brush_node": 1}}],
     }
-    glass = {"name": "glasses", "panes": [{}, {"brush_model": 1, "origin": (100, 10, 0)}]}
+    glass = {"name": "glasses", "panes": [{}, {"brush_model": 1, **place}]}
     records, _ = read_map(parse_zone(write_zone("t5", [("clipmap", clip), ("glasses", glass)]), "mp_test.ff"))
-    brushes = records["clipmap"].brushes
+    return records["clipmap"]
+
+
+def test_a_black_ops_pane_brings_its_brush_into_the_map():
+    collision = collision_with_pane(origin=(100, 10, 0))
+    brushes = collision.brushes
     assert brushes[["glass", "submodel"]].tolist() == [(1, 0), (-1, UNUSED)]
     assert (*brushes["mins"][0], *brushes["maxs"][0]) == (99, 2, -8, 101, 18, 8)
-    assert records["clipmap"].sides["plane"][0, 3] == pytest.approx(11)
+    assert collision.sides["plane"][0, 3] == pytest.approx(11)
+
+
+def test_a_turned_pane_is_solid_where_its_turned_brush_is():
+    collision = collision_with_pane(origin=(100, 10, 0), angles=(0, 30, 0))
+    brush = collision.brushes[0]
+    planes = collision.sides["plane"][brush["first_side"] :][: brush["side_count"]]
+    own = np.random.default_rng(0).uniform((-2, -9, -9), (2, 9, 9), (500, 3))
+    cos, sin = np.sqrt(3) / 2, 0.5
+    placed = own @ [(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)] + (100, 10, 0)
+    in_box = ((placed >= brush["mins"]) & (placed <= brush["maxs"])).all(1)
+    solid = in_box & (placed @ planes[:, :3].T <= planes[:, 3]).all(1)
+    assert np.array_equal(solid, (np.abs(own) <= (1, 8, 8)).all(1) & (own @ (0, 0.6, 0.8) <= 5))
 
 
 def test_black_ops_flags_and_grid_colours_are_decoded():

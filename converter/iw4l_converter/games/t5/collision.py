@@ -3,14 +3,15 @@
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
-from iw4l_cache.record import Asset
-from iw4l_cache.records.collision import CLIP_MATERIAL, Collision
+from iw4l_cache.record import Asset, require
+from iw4l_cache.records.collision import BRUSH_SIDE, CLIP_MATERIAL, Collision
 from iw4l_cache.records.entities import GLASS_PANE, Glass, GlassKind
-from iw4l_cache.space import quaternion_from_axes
+from iw4l_cache.space import BOX_NORMALS, axes_from_angles, placed_box, quaternion_from_axes
 from iw4l_cache.spans import span_rows, span_starts
 from iw4l_converter.games.common.collision import CollisionReader
-from iw4l_converter.games.common.map_tables import MAX_COORDINATE, box_columns, table_of
+from iw4l_converter.games.common.map_tables import MAX_COORDINATE, MAX_LISTED_ROWS, box_columns, table_of
 from iw4l_converter.games.common.values import name_of
 from iw4l_converter.games.t5.surfaces import neutral_surface_flags
 
@@ -23,9 +24,7 @@ class T5CollisionReader(CollisionReader):
 
     def collision(self, name: str) -> Collision:
         collision = super().collision(name)
-        if len(self.panes):
-            _set_in_panes(collision, self.panes)
-        return collision
+        return _with_panes(collision, self.panes) if len(self.panes) else collision
 
     def materials(self) -> tuple[np.ndarray, tuple[str, ...], np.ndarray, np.ndarray]:
         """A face gets the first material with its flags, or else a nameless one."""
@@ -56,22 +55,44 @@ def _material_names(materials: Any) -> list[str]:
     return [name.partition(b"\0")[0].decode("latin-1") for name in materials["name"].tolist()]
 
 
-def _set_in_panes(collision: Collision, panes: Any) -> None:
+def _with_panes(collision: Collision, panes: Any) -> Collision:
     """Moves the brushes of the panes' submodels into the map, where the other games keep them."""
-    brushes, planes = collision.brushes, collision.sides["plane"]
+    brushes = collision.brushes
     pane_of = np.full(len(collision.submodels) + 1, -1)  # The extra row serves the unused brushes.
     real = (panes["brush_model"] > 0) & (panes["brush_model"] < len(collision.submodels))
     pane_of[panes["brush_model"][real]] = np.flatnonzero(real)
     brushes["glass"] = pane_of[brushes["submodel"]]
     moved = np.flatnonzero(brushes["glass"] >= 0)
-    places = np.clip(np.nan_to_num(panes["origin"]), -MAX_COORDINATE, MAX_COORDINATE)
-    origins = places[brushes["glass"][moved]]
+    origins, angles = (
+        np.clip(np.nan_to_num(panes[column][brushes["glass"][moved]]), -MAX_COORDINATE, MAX_COORDINATE)
+        for column in ("origin", "angles")
+    )
+    turned = angles.any(axis=1)
+    sides = _turn(brushes, collision.sides, moved[turned], axes_from_angles(angles[turned]))
     brushes["mins"][moved] += origins
     brushes["maxs"][moved] += origins
     brushes["submodel"][moved] = 0
-    counts = brushes["side_count"][moved]
-    sides = span_rows(brushes["first_side"][moved], counts)
-    planes[sides, 3] += (np.clip(planes[sides, :3], -1, 1) * np.repeat(origins, counts, 0)).sum(1)
+    planes, counts = sides["plane"], brushes["side_count"][moved]
+    rows = span_rows(brushes["first_side"][moved], counts)
+    planes[rows, 3] += (np.clip(planes[rows, :3], -1, 1) * np.repeat(origins, counts, 0)).sum(1)
+    return replace(collision, sides=sides)
+
+
+def _turn(brushes: np.ndarray, sides: np.ndarray, rows: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    """Turns those brushes about the origin, which makes sides of their boxes' faces. Returns all sides."""
+    parts, count = [sides], len(sides)
+    for row, turn in zip(rows, axes, strict=True):
+        brush = brushes[row]
+        planes = np.column_stack([BOX_NORMALS, np.append(-brush["mins"], brush["maxs"])])
+        faces = table_of(BRUSH_SIDE, plane=planes, material=brush["axial_materials"].ravel())
+        own = np.append(faces, sides[brush["first_side"] :][: brush["side_count"]])
+        own["plane"][:, :3] = np.clip(own["plane"][:, :3], -1, 1) @ turn
+        brush["mins"], brush["maxs"] = placed_box(brush["mins"], brush["maxs"], (0, 0, 0), turn)
+        brush["first_side"], brush["side_count"] = count, len(own)
+        parts.append(own)
+        count += len(own)
+        require(count <= MAX_LISTED_ROWS, f"its panes have over {MAX_LISTED_ROWS:,} sides")
+    return np.concatenate(parts)
 
 
 def read_glass(asset: Any) -> list[Asset]:
