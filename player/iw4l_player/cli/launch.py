@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
-from iw4l_cache.places import artifacts_folder
 from iw4l_cache.store import Store
 from iw4l_player.console.commands import Waiting
 from iw4l_player.console.syntax import statements
@@ -21,7 +20,7 @@ def launch(
 ) -> None:
     """A session that `stays` takes commands from its standard input once the script has ended."""
     # A slip of the finger is reported at once, not after a window has opened or kernels have compiled.
-    list(statements(script))
+    statements(script)
     if map_name:
         Store(options.cache).entry_with_map(map_name, options.install)
     elif not options.headless:
@@ -36,9 +35,7 @@ def launch(
         session.companions.append(terminal)
 
     def steps() -> Waiting:
-        autoexec = artifacts_folder() / "autoexec.cfg"
-        if autoexec.is_file():
-            yield from console.script_file(autoexec)
+        yield from session.run_autoexec()
         for words in opening:
             yield from console.call(words)
         yield from console.script(script)

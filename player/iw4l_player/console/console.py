@@ -10,7 +10,7 @@ from iw4l_cache.commandline import explain, read_text
 from iw4l_cache.errors import Iw4lError, suggestion
 from iw4l_cache.names import printable
 from iw4l_player.console.commands import Command, Waiting
-from iw4l_player.console.syntax import statements
+from iw4l_player.console.syntax import blaming, statements
 
 MAX_SCRIPT_BYTES = 1 << 20
 MAX_NESTED_FILES = 16
@@ -31,6 +31,7 @@ class Console:
         self.last_failure: str | None = None  # For the interface to show, and to clear.
         self._context, self._echo = context, echo
         self._scripts: list[_Script] = []
+        self._running = _Script(iter(()), False)
 
     @property
     def idle(self) -> bool:
@@ -55,7 +56,7 @@ class Console:
     def run(self) -> None:
         """Take every script as far as it can go without waiting."""
         for script in list(self._scripts):
-            if script not in self._scripts:
+            if script not in self._scripts:  # An earlier one has stopped them all.
                 continue
             self._running = script
             try:
@@ -72,13 +73,9 @@ class Console:
             self._scripts = [other for other in self._scripts if other is not script]
 
     def script(self, text: str, file: str = "") -> Waiting:
-        for line, words in list(statements(text)):
-            try:
+        for line, words in statements(text, file):
+            with blaming(file, line):
                 yield from self.call(words)
-            except Iw4lError as error:
-                if not file or isinstance(error, _PlacedError):
-                    raise
-                raise _PlacedError(f"{file}, line {line}: {error}") from error
 
     def script_file(self, path: Path) -> Waiting:
         script = self._running
@@ -103,9 +100,9 @@ class Console:
         ]
         if family:
             raise Iw4lError(f"Usage: {' | '.join(family)}")
+        if words[0].startswith("+"):
+            raise Iw4lError(
+                f"{words[0]} is no command. A button goes with `hold` or `press`, or alone in a `bind`."
+            )
         advice = suggestion(words[0], self.commands) or " `help` lists them."
         raise Iw4lError(f"Unknown command '{words[0]}'.{advice}")
-
-
-class _PlacedError(Iw4lError):
-    """Already names its file and line."""

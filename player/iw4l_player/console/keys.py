@@ -2,7 +2,8 @@
 
 from string import ascii_lowercase, digits
 
-from iw4l_cache.errors import Iw4lError, suggestion
+from iw4l_cache.errors import suggestion
+from iw4l_player.console.values import UnknownNameError
 
 # As GLFW spells them after KEY_, where ours differ.
 GLFW_NAMES = {
@@ -15,11 +16,11 @@ GLFW_NAMES = {
     "grave": "grave_accent",
 }
 KEYBOARD = (
-    *ascii_lowercase, *digits, *(f"f{number}" for number in range(1, 13)), *GLFW_NAMES,
+    *ascii_lowercase, *digits, *(f"f{number}" for number in range(1, 25)), *GLFW_NAMES,
     "space", "tab", "enter", "escape", "backspace", "caps_lock", "pause", "print_screen",
     "up", "down", "left", "right", "insert", "delete", "home", "end", "page_up", "page_down",
     "minus", "equal", "comma", "period", "slash", "backslash", "semicolon", "apostrophe",
-    "left_bracket", "right_bracket",
+    "left_bracket", "right_bracket", "world_1", "world_2", "menu", "num_lock", "scroll_lock",
     *(f"kp_{key}" for key in (*digits, "enter", "add", "subtract", "multiply", "divide", "decimal")),
 )  # fmt: skip
 MOUSE = tuple(f"mouse{number}" for number in range(1, 6))
@@ -38,6 +39,15 @@ _LABELS = {
     **{name: f"MOUSE {name[-1]}" for name in MOUSE},
 }
 
+DEMO_BINDINGS = {
+    "p": "pause",
+    "left": "seek -5s",
+    "right": "seek +5s",
+    "up": "speed faster",
+    "down": "speed slower",
+    "n": "follow",
+    "m": "camera free",
+}
 DEFAULT_BINDINGS = {
     "w": "+forward",
     "s": "+back",
@@ -61,13 +71,7 @@ DEFAULT_BINDINGS = {
     "3": "+underbarrel",
     "4": "+streak",
     "f9": "clip",
-    "p": "pause",
-    "left": "seek -5s",
-    "right": "seek +5s",
-    "up": "speed faster",
-    "down": "speed slower",
-    "n": "follow",
-    "m": "camera free",
+    **DEMO_BINDINGS,
     "f11": "toggle fullscreen",
     "f12": "screenshot",
     "tab": "+scores",
@@ -94,10 +98,10 @@ DEFAULT_BINDINGS = {
 
 def key_named(name: str) -> str:
     if name.lower() not in KEYS:
-        raise Iw4lError(f"No key '{name}'.{suggestion(name, KEYS)}")
+        raise UnknownNameError(f"No key '{name}'.{suggestion(name, KEYS)}")
     return name.lower()
 
 
 def key_label(key: str) -> str:
-    """As printed on the key."""
+    """As printed on the key, which for a letter or a sign holds for a US keyboard alone."""
     return _LABELS.get(key) or key.removeprefix("pad_").replace("_", " ").upper()

@@ -1,18 +1,25 @@
 """Where the files that commands name lie."""
 
 import itertools
+import re
 import time
 from pathlib import Path
 
 from iw4l_cache.names import file_name
 from iw4l_cache.places import artifacts_folder, typed_path
 
+# A stranger's names lose these, but the user's own keep them.
+_SPACE_OR_LETTER = re.compile(r"[ ()]|[^\x00-\x7f]")
+
 
 def named_file(name: str, folder: str, suffix: str) -> Path:
     """A name with a slash is a path. Any other is that of a file in one of the user's own folders."""
     if "/" in name or "\\" in name:
         return typed_path(name)
-    return artifacts_folder() / folder / file_name(name if name.lower().endswith(suffix) else name + suffix)
+    name += "" if name.lower().endswith(suffix) else suffix
+    safe = file_name(name)
+    harmless = name.isprintable() and _SPACE_OR_LETTER.sub("_", name) == safe
+    return artifacts_folder() / folder / (name if harmless else safe)
 
 
 def fresh_file(folder: str, suffix: str) -> Path:

@@ -5,7 +5,7 @@ from typing import Any
 
 from iw4l_cache.errors import Iw4lError, suggestion
 from iw4l_cache.names import printable
-from iw4l_player.console.values import parse, spell
+from iw4l_player.console.values import UnknownNameError, parse, spell
 
 MODES_OWN = -1  # As a limit: whatever the mode's own is.
 MAX_BOTS = 17
@@ -55,7 +55,7 @@ class Settings:
     bot_skill: int = setting(2, "How quickly bots react and how well they aim: 1, 2 or 3.", 1, 3)
     mode: str = setting("dm", "The mode of the next map: dm, war, dom or sd.", saved=False)
     score_limit: int = setting(
-        MODES_OWN, "Of the next map. 0 is none, -1 the mode's own.", -1, 1e6, saved=False
+        MODES_OWN, "Of the next map. 0 is none, -1 the mode's own.", -1, 10**6, saved=False
     )
     time_limit: float = setting(
         MODES_OWN, "Minutes, of the next map. 0 is none, -1 the mode's own.", -1, 1440, saved=False
@@ -73,7 +73,7 @@ class Settings:
         value = parse(printable(word), declared.type)
         span = declared.metadata["span"]
         if span and not span[0] <= value <= span[1]:
-            raise Iw4lError(f"{declared.name} goes from {span[0]:g} to {span[1]:g}, and cannot be {word}.")
+            raise Iw4lError(f"{declared.name} goes from {span[0]:,} to {span[1]:,}, and cannot be {word}.")
         setattr(self, declared.name, value)
 
     def describe(self, name: str) -> str:
@@ -93,5 +93,5 @@ SETTINGS = {declared.name: declared for declared in fields(Settings)}
 
 def declaration(name: str) -> Field[Any]:
     if name.lower() not in SETTINGS:
-        raise Iw4lError(f"No setting '{name}'.{suggestion(name, SETTINGS) or ' `set` lists them.'}")
+        raise UnknownNameError(f"No setting '{name}'.{suggestion(name, SETTINGS) or ' `set` lists them.'}")
     return SETTINGS[name.lower()]

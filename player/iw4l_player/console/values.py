@@ -12,6 +12,10 @@ _MILLISECONDS = {"ms": 1, "s": 1000, "m": 60_000}
 _LARGEST = 1e9
 
 
+class UnknownNameError(Iw4lError):
+    """Of a setting or a key, which a later release may know."""
+
+
 def parse(word: str, kind: type) -> Any:
     if kind is str:
         return word
@@ -34,7 +38,7 @@ def parse(word: str, kind: type) -> Any:
 def spell(value: object) -> str:
     if isinstance(value, bool):
         return str(int(value))
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def ticks_in(duration: str, tick_ms: int) -> int:

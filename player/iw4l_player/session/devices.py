@@ -13,13 +13,15 @@ from iw4l_player.render.gl.window import Window
 from iw4l_player.session.gamepad import AT_REST, Gamepad
 from iw4l_player.session.interface import Interface
 from iw4l_player.session.session import Session
+from iw4l_player.session.stalls import Polling
 from iw4l_player.ui.theme import scale_of
 
 _DEGREES_PER_COUNT = 0.022  # At a sensitivity of 1, as in the game.
 _KEY_NAMES = {getattr(glfw, f"KEY_{GLFW_NAMES.get(name, name).upper()}"): name for name in KEYBOARD}
 _PAD_SEARCH_SECONDS = 1.0
 _LONGEST_STEP = 0.1
-_NO_WINDOW: Any = None  # The clipboard's window argument is deprecated.
+_NOTHING: Any = None  # No callback; and no window, as the clipboard's argument is deprecated.
+_END_OF_LATIN = "\u0250"  # Keys for other scripts also bear their US letters.
 
 
 class Devices:
@@ -44,23 +46,49 @@ class Devices:
             (glfw.set_window_focus_callback, self._on_focus),
         ):
             register(self._handle, partial(self._queue, handler))
+        self._polling = Polling(self._handle, session.advance)
+        self._read_layout()
 
     def poll(self) -> None:
-        glfw.poll_events()
+        self._polling.poll()
+        if self._captured:
+            self._look()
         while self._events:
             self._events.popleft()()
         self._poll_gamepad()
-        wanted = self._focused and self._interface.playing
-        if wanted != self._captured:
-            self._captured, self._cursor = wanted, None
-            glfw.set_input_mode(
-                self._handle, glfw.CURSOR, glfw.CURSOR_DISABLED if wanted else glfw.CURSOR_NORMAL
-            )
+        if self._captured != (self._focused and self._interface.playing):
+            self._capture(not self._captured)
         if glfw.window_should_close(self._handle):
             self._session.quit()
 
     def _queue(self, handler: Callable[..., None], _: Any, *details: Any) -> None:
         self._events.append(partial(handler, *details))
+
+    def _capture(self, wanted: bool) -> None:
+        """A mouse may report 8,000 times a second, so a captured one is asked once a frame instead."""
+        self._captured, self._cursor = wanted, None
+        glfw.set_cursor_pos_callback(
+            self._handle, _NOTHING if wanted else partial(self._queue, self._on_cursor)
+        )
+        glfw.set_input_mode(self._handle, glfw.CURSOR, glfw.CURSOR_DISABLED if wanted else glfw.CURSOR_NORMAL)
+
+    def _look(self) -> None:
+        x, y = glfw.get_cursor_pos(self._handle)
+        if self._cursor and self._cursor != (x, y):
+            settings = self._session.settings
+            scale = settings.sensitivity * _DEGREES_PER_COUNT
+            down = (y - self._cursor[1]) * (-1 if settings.invert_mouse else 1)
+            self._session.turn((self._cursor[0] - x) * scale, down * scale)
+        self._cursor = x, y
+
+    def _read_layout(self) -> None:
+        """So that a French keyboard is told to press Z, and not W."""
+        legends = {name: glfw.get_key_name(code, 0) for code, name in _KEY_NAMES.items()}
+        self._interface.legends = {
+            name: legend
+            for name, legend in legends.items()
+            if legend and legend < _END_OF_LATIN and not name.startswith("kp_") and not name.isdigit()
+        }
 
     def _poll_gamepad(self) -> None:
         now = time.perf_counter()
@@ -81,15 +109,16 @@ class Devices:
             self._interface.release(key)
             return
         self._interface.press(key, control, repeat=action == glfw.REPEAT)
-        if control and key == "v":
-            pasted = glfw.get_clipboard_string(_NO_WINDOW) or ""
+        if control and self._interface.legends.get(key, key) == "v":
+            pasted = glfw.get_clipboard_string(_NOTHING) or ""
             self._interface.type(pasted.decode(errors="replace") if isinstance(pasted, bytes) else pasted)
 
     def _on_letter(self, code: int) -> None:
         self._interface.type(chr(code))
 
     def _on_button(self, button: int, action: int, modifiers: int) -> None:
-        if button < len(MOUSE):
+        aims_at_window = self._interface.playing and not self._captured  # That click must not fire a shot.
+        if button < len(MOUSE) and not (aims_at_window and action == glfw.PRESS):
             (self._interface.press if action == glfw.PRESS else self._interface.release)(MOUSE[button])
 
     def _on_scroll(self, across: float, up: float) -> None:
@@ -100,18 +129,13 @@ class Devices:
             self._interface.release(key)
 
     def _on_cursor(self, x: float, y: float) -> None:
-        if not self._captured:
-            size = self._window.size  # In pixels, which on a HiDPI screen are finer than the cursor's units.
-            scale = size[0] / max(glfw.get_window_size(self._handle)[0], 1) / scale_of(size)
-            self._interface.point(x * scale, y * scale)
-        elif self._cursor:
-            settings = self._session.settings
-            scale = settings.sensitivity * _DEGREES_PER_COUNT
-            down = (y - self._cursor[1]) * (-1 if settings.invert_mouse else 1)
-            self._session.turn((self._cursor[0] - x) * scale, down * scale)
-        self._cursor = x, y
+        size = self._window.size  # In pixels, which on a HiDPI screen are finer than the cursor's units.
+        scale = size[0] / max(glfw.get_window_size(self._handle)[0], 1) / scale_of(size)
+        self._interface.point(x * scale, y * scale)
 
     def _on_focus(self, focused: int) -> None:
         self._focused = bool(focused)
-        if not focused:
+        if focused:
+            self._read_layout()
+        else:
             self._interface.release_keys()

@@ -1,22 +1,25 @@
 """Who gets a key: the console, the loading screen, the menu, the chat line, or else whatever it is bound to."""
 
 import time
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from iw4l_cache.errors import Iw4lError, suggestion
 from iw4l_cache.places import artifacts_folder
-from iw4l_player.console.keys import PAD, key_label
+from iw4l_player.console.keys import DEMO_BINDINGS, PAD, key_label
+from iw4l_player.console.syntax import joined
 from iw4l_player.session.chat import MAX_CHAT_LETTERS
 from iw4l_player.session.completion import choices_after
 from iw4l_player.session.controls import ACTIONS
 from iw4l_player.session.match import Companion, Match
+from iw4l_player.session.replay import Replay
 from iw4l_player.session.session import Session
 from iw4l_player.ui.field import Field
 from iw4l_player.ui.frame_times import FrameTimes
 from iw4l_player.ui.menus.menu import Menu
-from iw4l_player.ui.menus.rows import Page, Pages, line
+from iw4l_player.ui.menus.rows import Page, Pages
 from iw4l_player.ui.prompt import Prompt
 
 if TYPE_CHECKING:
@@ -42,12 +45,15 @@ class Interface(Companion):
         self.frame_times = FrameTimes()
         self.layers: list[Callable[[Canvas], None]] = []  # Drawn over the HUD.
         self.pings: dict[int, int] = {}  # Milliseconds by player, for the scoreboard.
+        self.legends: dict[str, str] = {}  # What the user's keyboard has on the keys of letters and signs.
         self._session = session
         self._down: dict[str, list[str]] = {}  # The actions that each key is holding.
         self._pointer = 0.0, 0.0
         self._letter_used = False  # The key that opened the console must not also be typed into it.
-        self._notice = "" if session.options.headless else session.profile.damage or ""
-        self._notice_ends = 2 * _NOTICE_TICKS
+        self._accent_waits = False  # That key was a dead one, as on a German keyboard.
+        self._notice, self._notice_ends = "", 0
+        if session.options.headless:
+            session.console.last_failure = None  # A warning about the settings belongs in no screenshot.
         self._stale, self._built_at = False, 0.0
 
     @property
@@ -106,7 +112,10 @@ class Interface(Companion):
         bindings = self._session.profile.bindings.items()
         keys = [key for key, bound in bindings if command in bound and command in (bound, *actions_in(bound))]
         keys.sort(key=lambda key: (key in PAD) != self.by_pad)
-        return key_label(keys[0]) if keys else command
+        return self.label_of(keys[0]) if keys else command
+
+    def label_of(self, key: str) -> str:
+        return self.legends[key].upper() if key in self.legends else key_label(key)
 
     def press(self, key: str, control: bool = False, repeat: bool = False) -> None:
         session, menu = self._session, self.menu
@@ -120,6 +129,7 @@ class Interface(Companion):
             self._letter_used = True
             if not repeat:
                 self._obey(key, "menu" if key == "escape" else bound)
+            self._accent_waits = key == "grave" and self.console_open
         elif repeat and (key in ("enter", "escape") or menu.awaits_key):
             return
         elif self.console_open:
@@ -133,6 +143,7 @@ class Interface(Companion):
             self._press_in_chat(self.chat_line, key, control)
 
     def release(self, key: str) -> None:
+        self._letter_used = False
         if key == "mouse1":
             self.menu.let_go()
         for action in self._down.pop(key, ()):
@@ -144,9 +155,12 @@ class Interface(Companion):
             self.release(key)
 
     def type(self, text: str) -> None:
+        if self._accent_waits and not self._letter_used:
+            text = _without_accent(text)
+        self._accent_waits = False
         if self._letter_used:
-            self._letter_used = False
-        elif self.console_open:
+            return
+        if self.console_open:
             self.prompt.insert(text)
         elif self.menu.is_open:
             self.menu.type(text)
@@ -164,7 +178,7 @@ class Interface(Companion):
             self._down[key] = actions
             for action in actions:
                 self._session.controls.hold(action)
-        else:
+        elif command not in DEMO_BINDINGS.values() or isinstance(self._session.match, Replay):
             self.run(command)
 
     def _press_in_console(self, key: str, control: bool) -> None:
@@ -188,7 +202,7 @@ class Interface(Companion):
         if key in ("enter", "escape", "pad_b"):
             self.chat_line = None
             if key == "enter" and field.text.strip():
-                self.run(line("say_team" if self.team_chat else "say", field.text))
+                self.run(joined("say_team" if self.team_chat else "say", field.text))
         else:
             field.press(key, control)
 
@@ -201,6 +215,13 @@ class Interface(Companion):
             advice = suggestion(name, self.pages) or f" There are: {', '.join(self.pages)}."
             raise Iw4lError(f"No menu page '{name}'.{advice}")
         return self.pages[name][0](self._session, *rest)
+
+
+def _without_accent(text: str) -> str:
+    """An accent arrives on the next letter, or where that takes none, ahead of it."""
+    if len(text) != 1:
+        return text
+    return "" if unicodedata.category(text) == "Sk" else unicodedata.normalize("NFD", text)[0]
 
 
 def actions_in(command: str) -> list[str]:

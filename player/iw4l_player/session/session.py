@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from iw4l_cache.commandline import complain
+from iw4l_cache.commandline import complain, explain
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.places import artifacts_folder
 from iw4l_cache.timeline import span
@@ -31,14 +31,14 @@ SomeCompanion = TypeVar("SomeCompanion", bound=Companion)
 
 _LONGEST_FRAME = 0.5  # Seconds. After a longer stall the match slows down rather than race to catch up.
 _LOADING_FRAME = 1 / 30  # Drawing more often would only take the interpreter from the loading thread.
-_HEADLESS_FRAME = 0.004
+_UNSEEN_FRAME = 0.004
 
 
 class Session:
     def __init__(self, options: Options, commands: Commands) -> None:
         self.options = options
         self.console = Console(self, commands, click.echo)
-        self.profile = Profile(artifacts_folder() / "settings.cfg")
+        self.profile = Profile(artifacts_folder() / "settings.cfg", self.alert)
         self.settings = self.profile.settings
         self.controls = Controls()
         self.companions: list[Companion] = []
@@ -49,12 +49,16 @@ class Session:
         self.ticks = 0  # Counted with or without a match.
         self._screen: Screen | None = None
         self._running = True
-        if self.profile.damage:
-            self.warn(self.profile.damage)
+        self._poll_devices: Callable[[], None] = lambda: None
+        self._advanced_at = self._owed = 0.0  # Seconds: of the clock, and that no tick has covered yet.
 
     @property
     def real_time(self) -> bool:
-        return not self.options.headless or any(companion.real_time for companion in self.companions)
+        return not self.options.headless or self._awaited
+
+    @property
+    def _awaited(self) -> bool:
+        return any(companion.real_time for companion in self.companions)
 
     def companion(self, kind: type[SomeCompanion]) -> SomeCompanion:
         return next(companion for companion in self.companions if isinstance(companion, kind))
@@ -73,27 +77,48 @@ class Session:
         self.console.lines.append(message)
         complain(message)
 
+    def alert(self, message: str) -> None:
+        """A warning that is also shown in the window."""
+        self.warn(message)
+        self.console.last_failure = message
+
+    def run_autoexec(self) -> Waiting:
+        """A slip in it must not keep the game from starting."""
+        path = artifacts_folder() / "autoexec.cfg"
+        try:
+            if path.is_file():
+                yield from self.console.script_file(path)
+        except (Iw4lError, OSError) as error:
+            self.alert(explain(error))
+
     def run(self) -> None:
         """Go on until `quit`; a headless session also returns once it has nothing left to do."""
-        poll_devices = self._open_window() if not self.options.headless else lambda: None
-        owed, last = 0.0, time.perf_counter()
-        self.console.run()
+        self.console.run()  # First, so that a map is loading while the window opens.
+        if self._running and not self.options.headless:
+            self.screen()
+        self._advanced_at = time.perf_counter()
         while self._goes_on():
-            now = time.perf_counter()
-            elapsed, last = min(now - last, _LONGEST_FRAME), now
-            poll_devices()
-            for companion in self.companions:
-                companion.poll()
-            if not self.real_time:
-                self._tick()
-                continue
-            self.console.run()
-            owed += elapsed * (self.match.pace if self.match else 1)
-            while owed >= TICK and self._running:
-                owed -= TICK
-                self._tick()
-            self._show(elapsed, owed / TICK)
-            time.sleep(max(now + self._frame_seconds() - time.perf_counter(), 0))
+            began = time.perf_counter()
+            self._poll_devices()
+            self.advance()
+            if self.real_time and (spare := began + self._frame_seconds() - time.perf_counter()) > 0:
+                time.sleep(spare)
+
+    def advance(self) -> None:
+        """Catch up with the clock and draw a frame; or on simulated time, make one tick."""
+        now = time.perf_counter()
+        elapsed, self._advanced_at = min(now - self._advanced_at, _LONGEST_FRAME), now
+        for companion in self.companions:
+            companion.poll()
+        if not self.real_time:
+            self._tick()
+            return
+        self.console.run()
+        self._owed += elapsed * (self.match.pace if self.match else 1)
+        while self._owed >= TICK and self._running:
+            self._owed -= TICK
+            self._tick()
+        self._show(elapsed, self._owed / TICK)
 
     def close(self) -> None:
         self.console.stop()
@@ -110,6 +135,7 @@ class Session:
 
     def install(self, match: Match | None, picture: "Picture | None" = None) -> None:
         """Replace the match, which cannot fail."""
+        replaces = self.match is not None
         if self.match:
             for companion in self.companions:
                 companion.match_ended(self.match)
@@ -121,8 +147,9 @@ class Session:
             for companion in self.companions:
                 companion.match_began(match)
         # Collect the old map now, and keep the collector off the new one: a full pass costs several frames.
-        gc.unfreeze()
-        gc.collect()
+        if replaces:
+            gc.unfreeze()
+            gc.collect()
         gc.freeze()
 
     def turn(self, yaw: float, pitch: float) -> None:
@@ -134,11 +161,10 @@ class Session:
     def screen(self) -> "Screen":
         """The screen, showing the current map. A headless session makes both only when something must be drawn."""
         from iw4l_player.session.picture import Picture
-        from iw4l_player.session.screen import Screen
 
         if self.options.dedicated:
             raise Iw4lError("A dedicated host draws nothing.")
-        self._screen = self._screen or Screen(self, self.options.size, None)
+        self._screen = self._screen or self._open_screen()
         if self.match and self._screen.picture is None:
             picture = Picture(self.match.world)
             list(self._screen.upload(picture))
@@ -155,18 +181,21 @@ class Session:
             frame = companion.revise(frame)
         return frame
 
-    def _open_window(self) -> Callable[[], None]:
-        from iw4l_player.render.gl.window import Window
-        from iw4l_player.session.devices import Devices
+    def _open_screen(self) -> "Screen":
         from iw4l_player.session.screen import Screen
 
+        if self.options.headless:
+            return Screen(self, self.options.size, None)
+        from iw4l_player.render.gl.window import Window
+        from iw4l_player.session.devices import Devices
+
         window = Window("iw4l", self.options.size)
-        self._screen = Screen(self, self.options.size, window)
-        return Devices(self, window).poll
+        self._poll_devices = Devices(self, window).poll
+        return Screen(self, self.options.size, window)
 
     def _goes_on(self) -> bool:
-        awaited = not self.options.headless or any(companion.busy for companion in self.companions)
-        return self._running and (awaited or not self.console.idle)
+        busy = not self.options.headless or any(companion.busy for companion in self.companions)
+        return self._running and (busy or not self.console.idle)
 
     def _tick(self) -> None:
         self.ticks += 1
@@ -182,14 +211,17 @@ class Session:
         self.console.run()  # After every tick, so that a script does the same at any frame rate.
 
     def _show(self, elapsed: float, blend: float) -> None:
-        if self._running and self._screen and self._screen.window:
+        screen = self._screen
+        if self._running and screen and screen.window and not screen.window.minimised:
             if self.eye:
                 self.eye.fly(self.controls, elapsed)
-            self._screen.draw(self.frame(blend))
+            screen.draw(self.frame(blend))
+            screen.window.awaited = self._awaited
             with span("swap"):
-                self._screen.present()
+                screen.present()
 
     def _frame_seconds(self) -> float:
-        if self.options.headless:
-            return _HEADLESS_FRAME
+        window = self._screen and self._screen.window
+        if not window or window.minimised:
+            return _UNSEEN_FRAME
         return _LOADING_FRAME if self.load and not self.match else 1 / self.settings.max_fps

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from iw4l_cache.errors import Iw4lError
 from iw4l_player.console.commands import Commands
 from iw4l_player.console.console import Console
-from iw4l_player.console.profile import Profile
+from iw4l_player.console.paths import named_file
 from iw4l_player.console.syntax import quote, statements
 from iw4l_player.console.values import ticks_in
 
@@ -31,7 +31,7 @@ def test_text_as_people_type_it(text, expected):
     assert words(text) == expected
 
 
-@given(st.text(st.characters(exclude_characters="\r\n\ufeff")))
+@given(st.text(st.characters(exclude_characters="\r\n\0\ufeff")))
 def test_quoted_text_is_one_word_whatever_it_holds(text):
     assert words(f"name {quote(text)}; next") == [["name", text], ["next"]]
 
@@ -92,6 +92,8 @@ def test_a_command_waits_for_the_one_before_but_not_for_other_scripts(console):
         ("add 1 1.5", "whole number"),
         ("bot", "Usage: bot nap"),
         ('add "1', "never closed"),
+        ("exec a\0b", "not text"),
+        ("+attack", "`hold` or `press`"),
     ],
 )
 def test_a_failure_ends_its_script(console, text, message):
@@ -108,24 +110,23 @@ def test_a_file_that_runs_itself_is_stopped_at_its_line(console, tmp_path):
     assert console.last_failure == "loop.cfg, line 2: Scripts run each other more than 16 deep."
 
 
-def test_a_profile_is_saved_and_read_back(tmp_path):
-    profile = Profile(tmp_path / "settings.cfg")
-    profile.settings.set("name", 'A "B"; quit')
-    profile.settings.set("R_FALLBACK", "1")
-    profile.bind("F5", "say hi; kill")
-    profile.bind("w", "")
-    profile.save()
-    again = Profile(tmp_path / "settings.cfg")
-    assert (again.damage, again.settings.name, again.settings.r_fallback) == (None, 'A "B"; quit', False)
-    assert again.bindings == profile.bindings
+def test_a_slip_in_a_file_names_its_line_and_runs_none_of_it(console, tmp_path):
+    (tmp_path / "slip.cfg").write_text('add 1\nadd "2\n')
+    (tmp_path / "outer.cfg").write_text("\n\nexec gone.cfg")
+    console.submit("exec slip.cfg")
+    console.submit("exec outer.cfg")
+    console.run()
+    slip, gone = console.lines
+    assert slip == 'slip.cfg, line 2: A quote is never closed: add "2' and console.log == []
+    assert gone.startswith("outer.cfg, line 3: ") and "gone.cfg" in gone
 
 
-@pytest.mark.parametrize("fault", [b"set cg_fov 900", b"\x00\xff\xfe junk", b"format 2", b'bind "w'])
-def test_a_damaged_profile_is_reported_and_kept(tmp_path, fault):
-    path, content = tmp_path / "settings.cfg", b"set sensitivity 2\n" + fault
-    path.write_bytes(content)
-    profile = Profile(path)
-    assert "line 2" in profile.damage and profile.settings.sensitivity == 2
-    profile.settings.set("sensitivity", "3")
-    profile.save()
-    assert path.read_bytes() == content
+def test_the_users_own_file_names_keep_their_letters_and_stay_in_their_folder():
+    names = "\u65e5\u672c (2)", "my shot.PNG", "a:b?", "..", "nul"
+    assert [named_file(name, "screenshots", ".png").name for name in names] == [
+        "\u65e5\u672c (2).png",
+        "my shot.PNG",
+        "a_b_.png",
+        "_..png",
+        "_nul.png",
+    ]

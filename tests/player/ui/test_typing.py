@@ -1,3 +1,5 @@
+import pytest
+
 from iw4l_player.session.chat import Chat
 from iw4l_player.ui.field import Field
 from tests.player.ui.conftest import User
@@ -73,3 +75,30 @@ def test_a_button_is_held_until_its_last_key_is_let_go(user):
     assert held == {"+forward", "+attack"}
     interface.release_keys()  # As when the window loses the focus.
     assert held == set()
+
+
+def test_the_keys_of_demos_are_silent_in_a_match(user):
+    user.run("map mp_sample")
+    user.press("left", "p", "m")
+    assert not user.interface.notice and not user.session.console.lines
+    user.run("bind p nonsense")
+    user.press("p")
+    assert "Unknown command" in user.interface.notice
+
+
+@pytest.mark.parametrize("key, letters, typed", [("e", "\xea", "e"), ("m", "^m", "m")])
+def test_a_dead_key_opens_the_console_and_leaves_no_accent(user, key, letters, typed):
+    user.press("grave")
+    user.interface.press(key)
+    for letter in letters:
+        user.interface.type(letter)
+    user.type("\xea")
+    assert user.interface.prompt.field.text == typed + "\xea"
+
+
+def test_a_slip_in_autoexec_is_shown_and_the_start_goes_on(user, home):
+    (home / "autoexec.cfg").write_text("set cg_fov 80\nsett hud 0")
+    user.session.console.start(user.session.run_autoexec(), vital=True)
+    user.press("x")
+    assert user.settings.cg_fov == 80
+    assert user.interface.notice == "autoexec.cfg, line 2: Unknown command 'sett'. Did you mean set?"

@@ -6,8 +6,8 @@ from iw4l_cache.errors import Iw4lError, suggestion
 from iw4l_player.console.commands import Commands, Waiting
 from iw4l_player.console.keys import key_named
 from iw4l_player.console.paths import named_file
+from iw4l_player.console.profile import binding_of
 from iw4l_player.console.settings import SETTINGS, declaration
-from iw4l_player.console.syntax import quote
 from iw4l_player.console.values import ticks_in
 from iw4l_player.session.session import Session
 from iw4l_player.sim.terms import TICK_MS
@@ -15,10 +15,10 @@ from iw4l_player.sim.terms import TICK_MS
 commands = Commands()
 
 
-@commands.add("help")
-def show_help(session: Session, command: str = "") -> None:
+@commands.add("help", "[COMMAND]")
+def show_help(session: Session, *words: str) -> None:
     """List the commands, or those that start with a word."""
-    known = session.console.commands
+    known, command = session.console.commands, " ".join(words)
     listed = [known[name] for name in known if name.startswith(command.lower())]
     if not listed:
         raise Iw4lError(f"Unknown command '{command}'.{suggestion(command, known)}")
@@ -35,8 +35,8 @@ def end(session: Session) -> Waiting:
 @commands.add("exec")
 def run_file(session: Session, file: str) -> Waiting:
     """Run a file of commands. A bare name is looked for in the user's folder, then in the current one."""
-    path = named_file(file, "", ".cfg")
-    return session.console.script_file(Path(file) if not path.exists() and Path(file).exists() else path)
+    places = [named_file(file, "", ".cfg"), named_file(file, "", ""), Path(file), Path(f"{file}.cfg")]
+    return session.console.script_file(next(filter(Path.is_file, places), places[0]))
 
 
 @commands.add("wait", "2s|500ms|40t")
@@ -77,7 +77,7 @@ def bind(session: Session, key: str = "", *command: str) -> None:
     """Give a key a command, show it, or list them all. A +button is held while its key is."""
     profile = session.profile
     if command:
-        profile.bind(key, command[0] if len(command) == 1 else " ".join(map(quote, command)))
+        profile.bind(key, binding_of(*command))
         profile.save()
     else:
         keys = [key_named(key)] if key else [key for key, bound in profile.bindings.items() if bound]

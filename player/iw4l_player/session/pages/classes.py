@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.records.weapon import Weapon
+from iw4l_player.console.syntax import joined
 from iw4l_player.session.classes import EMPTY, SLOTS, WEAPON_SLOTS, Classes
 from iw4l_player.session.library import Library
 from iw4l_player.session.session import Session
@@ -11,7 +12,7 @@ from iw4l_player.sim.rules.classes import PERK_TITLES
 from iw4l_player.sim.weapons.arsenal import Arsenal
 from iw4l_player.sim.weapons.definitions import class_of
 from iw4l_player.ui.lore import perk_art, weapon_art, weapon_title
-from iw4l_player.ui.menus.rows import Page, Pages, Row, heading, line
+from iw4l_player.ui.menus.rows import Page, Pages, Row, heading
 
 pages = Pages()
 
@@ -48,8 +49,10 @@ def class_list(session: Session, *_: str) -> Page:
         carried = [_about(arsenal, *item) for item in classes.slots(name).items() if item[1] != EMPTY]
         summary = "\n".join(row.label for row in carried)
         row = Row(name.title(), help=summary, picture=carried[0].picture if carried else None)
-        uses.append(replace(row, command=f"menu back; {line('class', name)}", chosen=name == classes.chosen))
-        edits.append(replace(row, command=line("menu", "class", name)))
+        uses.append(
+            replace(row, command=f"menu back; {joined('class', name)}", chosen=name == classes.chosen)
+        )
+        edits.append(replace(row, command=joined("menu", "class", name)))
     subtitle = "A change takes effect when you next spawn" if session.match else ""
     return Page("Class", [heading("Spawn as"), *uses, heading("Edit"), *edits], subtitle=subtitle)
 
@@ -66,7 +69,7 @@ def class_editor(session: Session, name: str = "", slot: str = "", family: str =
     rows = []
     for each, choice in classes.slots(name).items():
         about = _about(arsenal, each, choice)
-        command = line("menu", "class", name, each)
+        command = joined("menu", "class", name, each)
         rows.append(
             replace(about, label=_SLOT_TITLES[each], value=about.label, title=about.label, command=command)
         )
@@ -81,7 +84,7 @@ def _choices(arsenal: Arsenal, classes: Classes, name: str, slot: str, family: s
 
     def pick(choice: str) -> Row:
         steps = ["menu back"] * (2 if family else 1)
-        command = "; ".join([*steps, line("menu", "class", name), line("class", name, slot, choice)])
+        command = "; ".join([*steps, joined("menu", "class", name), joined("class", name, slot, choice)])
         return replace(_about(arsenal, slot, choice), command=command, chosen=choice == current)
 
     if family:
@@ -93,7 +96,7 @@ def _choices(arsenal: Arsenal, classes: Classes, name: str, slot: str, family: s
     for plain, forms in families.items():
         row = pick(plain)
         if len(forms) > 1:
-            command = line("menu", "class", name, slot, plain)
+            command = joined("menu", "class", name, slot, plain)
             row = replace(row, command=command, value=f"{len(forms)} variants", chosen=current in forms)
         is_gun = slot in WEAPON_SLOTS[:2] and plain != EMPTY
         groups.setdefault(_KINDS[class_of(arsenal.definition(plain))] if is_gun else "", []).append(row)

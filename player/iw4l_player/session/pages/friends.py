@@ -1,11 +1,12 @@
 """Joining and hosting. Opening these pages sends nothing: only their rows do."""
 
+from iw4l_player.console.syntax import joined
 from iw4l_player.net.address import DEFAULT_PORT
 from iw4l_player.session.hosting import Hosting
 from iw4l_player.session.nearby import Nearby, summary
 from iw4l_player.session.pages.rooms import browse_row, publish_row
 from iw4l_player.session.session import Session
-from iw4l_player.ui.menus.rows import Page, Pages, Row, heading, line
+from iw4l_player.ui.menus.rows import Page, Pages, Row, heading
 
 pages = Pages()
 
@@ -23,7 +24,9 @@ def join(session: Session, *_: str) -> Page:
     ]
     if found:
         rows.append(heading("Nearby"))
-        rows += [Row(advert.name, line("connect", at), summary(advert), f"At {at}.") for at, advert in found]
+        rows += [
+            Row(advert.name, joined("connect", at), summary(advert), f"At {at}.") for at, advert in found
+        ]
     return Page("Join a match", rows)
 
 
@@ -49,7 +52,7 @@ def host(session: Session, *_: str) -> Page:
     if seated:
         rows.append(heading("Players"))
         rows += [
-            Row(guest.name, line("kick", player), "Kick", f"From {guest.peer}.") for guest, player in seated
+            Row(guest.name, joined("kick", player), "Kick", f"From {guest.peer}.") for guest, player in seated
         ]
     return Page("Host a match", rows, live=True)
 

@@ -1,9 +1,10 @@
 """The pages of key and gamepad bindings."""
 
-from iw4l_player.console.keys import PAD, key_label
-from iw4l_player.session.interface import actions_in
+from iw4l_player.console.keys import PAD
+from iw4l_player.console.syntax import joined
+from iw4l_player.session.interface import Interface, actions_in
 from iw4l_player.session.session import Session
-from iw4l_player.ui.menus.rows import Page, Pages, Row, heading, line
+from iw4l_player.ui.menus.rows import Page, Pages, Row, heading
 
 pages = Pages()
 
@@ -22,6 +23,10 @@ _GROUPS = {
         "+scores": "Scoreboard", "chat": "Chat", "chat team": "Team chat", "toggleconsole": "Console",
         "togglemenu": "Menu", "screenshot": "Screenshot", "toggle fullscreen": "Full screen",
         "clip": "Save a clip",
+    },
+    "Demos": {
+        "pause": "Pause", "seek -5s": "Back 5 seconds", "seek +5s": "On 5 seconds", "speed slower": "Slower",
+        "speed faster": "Faster", "follow": "Next player", "camera free": "Free camera",
     },
 }  # fmt: skip
 
@@ -52,8 +57,8 @@ def _binding_row(session: Session, command: str, label: str, pad: bool) -> Row:
     }
     return Row(
         label,
-        value=", ".join(map(key_label, bound)) or "-",
+        value=", ".join(map(session.companion(Interface).label_of, bound)) or "-",
         help="Select this, then press a key or button to add it. Whatever that did before, it no longer does.",
-        on_key=lambda key: line("bind", key, command),
-        on_delete="; ".join(line("bind", key, rest) for key, rest in others.items()),
+        on_key=lambda key: joined("bind", key, command),
+        on_delete="; ".join(joined("bind", key, rest) for key, rest in others.items()),
     )

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from iw4l_cache.version import VERSION
 from iw4l_player.console.settings import MODES_OWN
+from iw4l_player.console.syntax import joined
 from iw4l_player.session.interface import Interface
 from iw4l_player.session.library import Library, Listed
 from iw4l_player.session.pages.settings import choice_row, setting_row
 from iw4l_player.session.session import Session
 from iw4l_player.sim.rules.mode import MINUTE, mode_named, modes
 from iw4l_player.ui.lore import level_of, map_art, map_title
-from iw4l_player.ui.menus.rows import Page, Pages, Row, heading, line, neighbours
+from iw4l_player.ui.menus.rows import Page, Pages, Row, heading, neighbours
 
 pages = Pages()
 
@@ -23,7 +24,7 @@ _SCORE_FACTORS = 0.25, 0.5, 1.5, 2
 @pages.add("main")
 def main(session: Session, *_: str) -> Page:
     rows = [
-        Row(listed, line("menu", name), help=" ".join((build.__doc__ or "").split()))
+        Row(listed, joined("menu", name), help=" ".join((build.__doc__ or "").split()))
         for name, (build, listed) in session.companion(Interface).pages.items()
         if listed
     ]
@@ -45,7 +46,7 @@ def play(session: Session, *_: str) -> Page:
     about = replace(_map_row(chosen), title=map_title(chosen.scope))
     rows = [
         replace(
-            about, label="Start", value="", command=line("map", chosen.name), help=_summary(session, chosen)
+            about, label="Start", value="", command=joined("map", chosen.name), help=_summary(session, chosen)
         ),
         heading("Match"),
         replace(about, label="Map", value=about.label, command="menu maps", less=less, more=more),
@@ -77,7 +78,7 @@ def maps(session: Session, *_: str) -> Page:
         if listed.scope.game != game:
             game = listed.scope.game
             rows.append(heading(_GAME_TITLES.get(game, game)))
-        command = f"{line('set', 'menu_map', listed.name)}; menu back; menu play"
+        command = f"{joined('set', 'menu_map', listed.name)}; menu back; menu play"
         rows.append(replace(_map_row(listed), command=command, chosen=listed == library.chosen))
     return Page("Maps", rows, searchable=True, empty=_NO_MAPS)
 

@@ -3,12 +3,13 @@
 from pathlib import PurePath
 
 from iw4l_cache.names import counted
+from iw4l_player.console.syntax import joined
 from iw4l_player.master.listing import describe
 from iw4l_player.session.hosting import Hosting
 from iw4l_player.session.pages.settings import setting_row
 from iw4l_player.session.rooms import Rooms
 from iw4l_player.session.session import Session
-from iw4l_player.ui.menus.rows import Page, Pages, Row, heading, line
+from iw4l_player.ui.menus.rows import Page, Pages, Row, heading
 
 pages = Pages()
 
@@ -24,7 +25,7 @@ def rooms(session: Session, *_: str) -> Page:
         rows.append(heading("Rooms"))
         for room in found:
             summary = f"{room.players}/{room.capacity}  {room.map}"
-            rows.append(Row(room.name, line("join", room.name), summary, describe(room)))
+            rows.append(Row(room.name, joined("join", room.name), summary, describe(room)))
     return Page("Rooms", rows, searchable=True, live=True)
 
 

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from iw4l_player.console.settings import declaration
+from iw4l_player.console.syntax import joined
 from iw4l_player.console.values import spell
 from iw4l_player.session.session import Session
-from iw4l_player.ui.menus.rows import Page, Pages, Row, Slider, heading, line, neighbours
+from iw4l_player.ui.menus.rows import Page, Pages, Row, Slider, heading, neighbours
 
 pages = Pages()
 
@@ -16,11 +17,11 @@ def setting_row(session: Session, name: str, label: str, step: float = 1) -> Row
     if declared.type is bool:
         return choice_row(session, name, label, {"0": "Off", "1": "On"})
     if not span:
-        return Row(label, line("set", name), spell(value), meaning, prompt=True)
+        return Row(label, joined("set", name), spell(value), meaning, prompt=True)
     least, most = span
 
     def command(number: float) -> str:
-        return line("set", name, f"{min(max(round(number / step) * step, least), most):g}")
+        return joined("set", name, f"{min(max(round(number / step) * step, least), most):g}")
 
     slider = Slider((value - least) / (most - least), lambda share: command(least + share * (most - least)))
     less, more = command(value - step), command(value + step)

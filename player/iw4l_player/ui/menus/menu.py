@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from iw4l_player.console.keys import WHEEL_DOWN, WHEEL_UP
+from iw4l_player.console.syntax import joined
 from iw4l_player.ui.field import Field
-from iw4l_player.ui.menus.rows import Page, Row, line
+from iw4l_player.ui.menus.rows import Page, Row
 
 # Where the rows lie, in units.
 LEFT, TOP, WIDTH, ROW_HEIGHT, ROWS_SHOWN = 64, 164, 500, 36, 13
@@ -84,8 +85,8 @@ class Menu:
     def press(self, key: str, control: bool = False) -> None:
         row, place = self.row, self.places[-1]
         if self.awaits_key:
-            self.awaits_key = False
-            if row and row.on_key and key not in ("escape", "pad_start"):
+            self.awaits_key = not key  # A key without a name cannot be bound.
+            if key and row and row.on_key and key not in ("escape", "pad_start"):
                 self._run(row.on_key(key))
             return
         key = _PAD_KEYS.get(key, key)
@@ -148,7 +149,7 @@ class Menu:
         if key in ("enter", "escape"):
             self.field = None
             if key == "enter" and self.row:
-                self._run(f"{self.row.command} {line(field.text.strip())}")
+                self._run(f"{self.row.command} {joined(field.text.strip())}")
         else:
             field.press(key, control)
 

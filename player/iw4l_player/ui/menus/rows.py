@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from iw4l_player.console.syntax import quote
+from iw4l_player.console.syntax import joined
 from iw4l_player.ui.lore import Art
 
 Function = TypeVar("Function", bound=Callable[..., "Page"])
@@ -57,11 +57,6 @@ class Pages(dict[str, tuple[Callable[..., Page], str]]):
         return declare
 
 
-def line(*words: object) -> str:
-    """A command of which nothing in the words can become syntax."""
-    return " ".join(quote(str(word)) for word in words)
-
-
 def heading(label: str) -> Row:
     return Row(label, is_heading=True)
 
@@ -69,4 +64,4 @@ def heading(label: str) -> Row:
 def neighbours(values: Sequence[str], current: str, *command: str) -> tuple[str, str]:
     """The commands that choose the values before and after the current one."""
     row = values.index(current) if current in values else 0
-    return line(*command, values[row - 1]), line(*command, values[(row + 1) % len(values)])
+    return joined(*command, values[row - 1]), joined(*command, values[(row + 1) % len(values)])
