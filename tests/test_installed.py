@@ -1,4 +1,4 @@
-"""The wheel, installed outside the checkout and without extras, as a user who cannot write to it."""
+"""What the three commands do before their own work. `.ci/wheel` runs them from an installed wheel."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from iw4l_cache.version import VERSION
-from tests.commands import run
+from tests.commands import bake, run
 
 CHECKOUT = Path(__file__).parent.parent
 SCRIPTS = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["scripts"]
@@ -24,12 +24,42 @@ def test_help_has_examples_and_imports_no_numba(script):
     assert " click" in done.stderr and "numba" not in done.stderr and "numpy" not in done.stderr
 
 
-@pytest.mark.parametrize(
-    "script, typed, offered", [("iw4l-bake", "ver", "verify"), ("iw4l-play", "--head", "--headless")]
-)
-def test_version_and_shell_completion(script, typed, offered):
-    command = [Path(sys.executable).with_name(script)]
-    assert VERSION in run(command, "--version").stdout
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_version(script):
+    assert (
+        run([Path(sys.executable).with_name(script)], "--version").stdout == f"{script}, version {VERSION}\n"
+    )
+
+
+def completions(line):
+    script, *words = line.split(" ")
     variable = f"_{script.upper().replace('-', '_')}_COMPLETE"
-    asking = {variable: "bash_complete", "COMP_WORDS": f"{script} {typed}", "COMP_CWORD": "1"}
-    assert run(command, env=os.environ | asking).stdout.split() == [f"plain,{offered}"]
+    asking = {variable: "bash_complete", "COMP_WORDS": line, "COMP_CWORD": str(len(words))}
+    return run([Path(sys.executable).with_name(script)], env=os.environ | asking).stdout.split()
+
+
+@pytest.mark.parametrize(
+    "line, offered",
+    [
+        ("iw4l-bake ver", ["plain,verify"]),
+        ("iw4l-bake --games Ste", ["dir,Ste"]),
+        ("iw4l-bake list mp_", ["file,mp_"]),
+        ("iw4l-play --head", ["plain,--headless"]),
+        ("iw4l-play --cache nowhere mp_", []),
+        ("iw4l-master in", ["plain,init"]),
+    ],
+)
+def test_shell_completion(line, offered):
+    assert completions(line) == offered
+
+
+def test_a_shell_completes_baked_maps(reference_cache, monkeypatch):
+    monkeypatch.setenv("IW4L_CACHE", str(reference_cache))
+    assert completions("iw4l-play mp_") == ["plain,mp_frzl"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no ASCII locale")
+def test_an_env_file_may_name_the_home_and_hold_accents_in_any_locale(tmp_path):
+    (tmp_path / ".env").write_text('IW4L_CACHE="$HOME/vid\u00e9o"\n', "utf-8")
+    plain = {"HOME": str(tmp_path), "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert f"no cache in {tmp_path}/vid" in bake("info", cwd=tmp_path, env=os.environ | plain, code=1).stderr

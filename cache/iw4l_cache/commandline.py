@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.names import printable
@@ -26,14 +27,32 @@ _MAX_ENV_BYTES = 1 << 20
 _VERBOSE = "iw4l.verbose"
 
 
+class _PathText(click.types.StringParamType):
+    """Stays as it was typed, for `typed_path`, but a shell completes it as a path."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+
+    def shell_complete(self, _context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+        return [CompletionItem(typed, self._kind)]
+
+
 class PlainFailures(click.Command):
-    """A command whose failure is a line on stderr. `--verbose` adds the traceback."""
+    """A command whose failure is a line on stderr. `--verbose` adds the traceback.
+
+    Shells complete a parameter as a path if its metavar is DIR or starts with FILE.
+    """
 
     failure_code = EXIT_FAILURE
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.context_settings.setdefault("help_option_names", ["-h", "--help"])
+        for parameter in self.params:
+            if parameter.type is click.STRING and (shown := parameter.metavar or "").startswith(
+                ("DIR", "FILE")
+            ):
+                parameter.type = _PathText("dir" if shown == "DIR" else "file")
         self.params.append(
             click.Option(
                 ["--verbose"],
@@ -105,7 +124,10 @@ def load_env_file(path: Path) -> None:
     text = read_text(path, _MAX_ENV_BYTES).replace("\\", "/")
     for name, value in dotenv_values(stream=io.StringIO(text)).items():
         if name.startswith("IW4L_") and value and not os.environ.get(name):
-            os.environ[name] = value
+            value = os.path.expandvars(value.replace("\0", ""))  # $HOME, and on Windows %USERPROFILE%.
+            os.environ[name] = (
+                os.fsdecode(value.encode()) if sys.getfilesystemencoding() == "ascii" else value
+            )
 
 
 def parse_size(text: str, longest_side: int) -> tuple[int, int] | None:
@@ -147,4 +169,5 @@ def run(command: click.Command) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    command.main(prog_name=command.name)  # Not "python -m ...", which is how the Windows launchers start us.
+    # The Windows launchers start us as "python -m ...". There, click would also take `ls image *` for a list of files.
+    command.main(prog_name=command.name, windows_expand_args=False)

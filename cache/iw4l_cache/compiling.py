@@ -1,7 +1,8 @@
 """Telling the user that kernels are compiling, which they do once for each version."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 _watchers: list[Callable[[str], None]] = []
 
@@ -14,6 +15,27 @@ def watching_compiles(tell: Callable[[str], None]) -> Iterator[None]:
         yield
     finally:
         _watchers.remove(tell)
+
+
+@contextmanager
+def showing_compiles(*, log: bool = False) -> Iterator[None]:
+    """On a terminal a spinner says why the first run is slow. Elsewhere stderr is for errors, unless `log` is set."""
+    with ExitStack() as spinner:
+
+        def tell(text: str) -> None:
+            spinner.close()
+            if text and sys.stderr.isatty():
+                from rich.console import Console
+                from rich.live import Live
+                from rich.spinner import Spinner
+
+                shown, terminal = Spinner("line", text), Console(stderr=True)
+                spinner.enter_context(Live(shown, console=terminal, transient=True, redirect_stdout=False))
+            elif text and log:
+                print(text, file=sys.stderr, flush=True)
+
+        with watching_compiles(tell):
+            yield
 
 
 def announce(text: str) -> None:

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 from iw4l_cache.compiling import announcing
 from iw4l_cache.native import calling, machine_code
 from iw4l_cache.native.fingerprints import fingerprint
+from iw4l_cache.timeline import span
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -80,7 +81,8 @@ class Variant:
         )
 
     def _make(self) -> bytes:
-        with announcing(self.kernel.function.__module__):
+        function = self.kernel.function
+        with announcing(function.__module__), span(f"compile {function.__name__}"):
             return self.file.read_or_make(self.compile)
 
 

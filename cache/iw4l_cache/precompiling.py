@@ -25,6 +25,7 @@ import numpy as np
 from iw4l_cache.compiling import announce
 from iw4l_cache.kernels import Kernel, Variant
 from iw4l_cache.places import compiled_folder
+from iw4l_cache.timeline import timed
 
 Lane = Mapping[str, Mapping[str, tuple[str, int]]]
 """Modules whose kernels share subroutines. With each, the dtype and dimensions of its `np.ndarray` parameters."""
@@ -33,6 +34,7 @@ KEPT_VERSIONS, KEPT_SECONDS = 2, 7 * 24 * 3600
 _POLL_SECONDS = 0.25
 
 
+@timed("kernels")
 def precompile(lanes: Sequence[Lane]) -> None:
     """Return once every kernel of these modules is compiled and loaded. The longest lane should come first."""
     if busy := [lane for lane in lanes if _missing(variants_of([lane]))]:

@@ -5,6 +5,7 @@ from importlib import import_module
 import click
 
 from iw4l_cache.commandline import PlainFailures, cache_option, run, start_trace, trace_option
+from iw4l_cache.compiling import showing_compiles
 from iw4l_cache.version import VERSION
 
 # A command's name, its module in this package (which holds `command`), and its line in the help.
@@ -78,6 +79,7 @@ def command(
         context.exit(run_bake(games, maps, zones, jobs, not no_gltf, cache))
     if games or maps or zones or jobs or no_gltf:
         raise click.UsageError(f"Options of the bake itself do not go with '{context.invoked_subcommand}'.")
+    context.with_resource(showing_compiles())
 
 
 def main() -> None:

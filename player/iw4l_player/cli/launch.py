@@ -1,9 +1,9 @@
 """From the command line's choices to a running session."""
 
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 
+from iw4l_cache.compiling import showing_compiles
 from iw4l_cache.store import Store
 from iw4l_player.console.commands import Waiting
 from iw4l_player.console.syntax import statements
@@ -43,30 +43,12 @@ def launch(
             terminal.attending = True
 
     console.start(steps(), vital=True)
-    with closing(session), _showing_compiles():
+    with closing(session), showing_compiles():
         session.run()
 
 
 def compile_now() -> None:
     from iw4l_player.session.first_run import compile_kernels
 
-    with _showing_compiles():
+    with showing_compiles(log=True):
         compile_kernels()
-
-
-@contextmanager
-def _showing_compiles() -> Iterator[None]:
-    """On a terminal, a spinner says why the first run is slow."""
-    from iw4l_cache.compiling import watching_compiles
-
-    with ExitStack() as spinner:
-
-        def tell(text: str) -> None:
-            spinner.close()
-            if text and sys.stderr.isatty():
-                from rich.console import Console
-
-                spinner.enter_context(Console(stderr=True).status(text, spinner="line"))
-
-        with watching_compiles(tell):
-            yield

@@ -1,11 +1,21 @@
 """iw4l-play. Nothing heavy is imported until the arguments have been read and the map is known to exist."""
 
 import secrets
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import click
 
-from iw4l_cache.commandline import PlainFailures, cache_options, parse_size, run, start_trace, trace_option
+from iw4l_cache.commandline import (
+    PlainFailures,
+    cache_options,
+    load_env_file,
+    parse_size,
+    run,
+    start_trace,
+    trace_option,
+)
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.version import VERSION
 from iw4l_player.console.settings import MAX_BOTS
@@ -35,8 +45,19 @@ def _size(context: click.Context, _: click.Parameter, text: str) -> tuple[int, i
     return size
 
 
+def _baked_maps(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    """For a shell to complete."""
+    from iw4l_cache.store import Store
+
+    with suppress(Iw4lError, OSError):
+        load_env_file(Path(".env"))
+        entries = Store(context.params.get("cache")).entries(context.params.get("install"))
+        return sorted({name for entry in entries for name in entry.maps if name.startswith(typed)})
+    return []
+
+
 @click.command("iw4l-play", cls=PlainFailures, epilog=EXAMPLES)
-@click.argument("map_name", metavar="[[GAME:]MAP]", required=False)
+@click.argument("map_name", metavar="[[GAME:]MAP]", required=False, shell_complete=_baked_maps)
 @click.option(
     "--cmds", metavar="'A; B'", multiple=True, help="Console commands to run once the map is loaded."
 )
