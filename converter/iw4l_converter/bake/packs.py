@@ -52,7 +52,7 @@ class PackMaker:
     def make(self, install: Install) -> list[BakedGame]:
         self._known = self._digests.of(install.files())
         games = [
-            BakedGame(files, {zone: self._zone_task(files.game, zone) for zone in files.all_zones()})
+            BakedGame(files, {zone: self._zone_task(files, zone) for zone in files.all_zones()})
             for files in install.games
         ]
         zones = [task for game in games for task in game.zones.values()]
@@ -63,12 +63,13 @@ class PackMaker:
         self._run("Images, sounds and maps", self._reuse(later))
         return games
 
-    def _zone_task(self, game: str, zone: File) -> Task:
-        key = Receipts.key(stages.ZONES, game, zone.name, self._known[zone])
+    def _zone_task(self, files: GameFiles, zone: File) -> Task:
+        game, language = files.game, files.language
+        key = Receipts.key(stages.ZONES, game, language, zone.name, self._known[zone])
         job = Job(
             zone.path.name,
             zone.size * _ZONE_GROWTH,
-            partial(_work, "zone_job:bake_zone", self._root, game, zone),
+            partial(_work, "zone_job:bake_zone", self._root, game, language, zone),
         )
         return Task(game, zone.name, key, job, zone)
 

@@ -8,12 +8,13 @@ from iw4l_cache.timeline import span
 from iw4l_converter.bake.output import Output
 from iw4l_converter.bake.receipts import Receipt
 from iw4l_converter.fastfile.errors import ZoneError
+from iw4l_converter.games.common.text import text_in
 from iw4l_converter.games.formats import read_zone
 from iw4l_converter.games.game import game_named
 from iw4l_converter.install.model import File
 
 
-def bake_zone(root: Path, game: str, file: File) -> Receipt:
+def bake_zone(root: Path, game: str, language: str, file: File) -> Receipt:
     try:
         with span("inflate and walk"):
             zone = read_zone(file.path)
@@ -28,7 +29,8 @@ def bake_zone(root: Path, game: str, file: File) -> Receipt:
     for warning in zone.warnings:
         output.note(warning)
     readers = game_named(game).readers
-    for asset in zone.assets:
-        if not asset.is_stub and asset.type in readers:
-            output.convert(asset.type, asset.name, partial(readers[asset.type], asset))
+    with text_in(language):
+        for asset in zone.assets:
+            if not asset.is_stub and asset.type in readers:
+                output.convert(asset.type, asset.name, partial(readers[asset.type], asset))
     return output.save(root)
