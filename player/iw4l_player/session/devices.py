@@ -20,7 +20,7 @@ _DEGREES_PER_COUNT = 0.022  # At a sensitivity of 1, as in the game.
 _KEY_NAMES = {getattr(glfw, f"KEY_{GLFW_NAMES.get(name, name).upper()}"): name for name in KEYBOARD}
 _PAD_SEARCH_SECONDS = 1.0
 _LONGEST_STEP = 0.1
-_NOTHING: Any = None  # No callback; and no window, as the clipboard's argument is deprecated.
+_NO_WINDOW: Any = None  # The clipboard's window argument is deprecated.
 _END_OF_LATIN = "\u0250"  # Keys for other scripts also bear their US letters.
 
 
@@ -28,7 +28,7 @@ class Devices:
     def __init__(self, session: Session, window: Window) -> None:
         self._session, self._window, self._handle = session, window, window.handle
         self._interface, self._gamepad = session.companion(Interface), Gamepad(session)
-        self._captured, self._focused = False, True
+        self._captured, self._focused, self._just_focused = False, True, False
         self._cursor: tuple[float, float] | None = None
         self._scrolled = 0.0
         self._pad: int | None = None
@@ -42,10 +42,10 @@ class Devices:
             (glfw.set_char_callback, self._on_letter),
             (glfw.set_mouse_button_callback, self._on_button),
             (glfw.set_scroll_callback, self._on_scroll),
-            (glfw.set_cursor_pos_callback, self._on_cursor),
             (glfw.set_window_focus_callback, self._on_focus),
         ):
             register(self._handle, partial(self._queue, handler))
+        glfw.set_cursor_pos_callback(self._handle, self._on_motion)
         self._polling = Polling(self._handle, session.advance)
         self._read_layout()
 
@@ -55,6 +55,7 @@ class Devices:
             self._look()
         while self._events:
             self._events.popleft()()
+        self._just_focused = False
         self._poll_gamepad()
         if self._captured != (self._focused and self._interface.playing):
             self._capture(not self._captured)
@@ -64,12 +65,13 @@ class Devices:
     def _queue(self, handler: Callable[..., None], _: Any, *details: Any) -> None:
         self._events.append(partial(handler, *details))
 
-    def _capture(self, wanted: bool) -> None:
+    def _on_motion(self, _: Any, x: float, y: float) -> None:
         """A mouse may report 8,000 times a second, so a captured one is asked once a frame instead."""
+        if not self._captured:
+            self._events.append(partial(self._on_cursor, x, y))
+
+    def _capture(self, wanted: bool) -> None:
         self._captured, self._cursor = wanted, None
-        glfw.set_cursor_pos_callback(
-            self._handle, _NOTHING if wanted else partial(self._queue, self._on_cursor)
-        )
         glfw.set_input_mode(self._handle, glfw.CURSOR, glfw.CURSOR_DISABLED if wanted else glfw.CURSOR_NORMAL)
 
     def _look(self) -> None:
@@ -110,15 +112,15 @@ class Devices:
             return
         self._interface.press(key, control, repeat=action == glfw.REPEAT)
         if control and self._interface.legends.get(key, key) == "v":
-            pasted = glfw.get_clipboard_string(_NOTHING) or ""
+            pasted = glfw.get_clipboard_string(_NO_WINDOW) or ""
             self._interface.type(pasted.decode(errors="replace") if isinstance(pasted, bytes) else pasted)
 
     def _on_letter(self, code: int) -> None:
         self._interface.type(chr(code))
 
     def _on_button(self, button: int, action: int, modifiers: int) -> None:
-        aims_at_window = self._interface.playing and not self._captured  # That click must not fire a shot.
-        if button < len(MOUSE) and not (aims_at_window and action == glfw.PRESS):
+        only_focuses = self._just_focused and self._interface.playing  # That click must not fire a shot.
+        if button < len(MOUSE) and not (only_focuses and action == glfw.PRESS):
             (self._interface.press if action == glfw.PRESS else self._interface.release)(MOUSE[button])
 
     def _on_scroll(self, across: float, up: float) -> None:
@@ -134,7 +136,7 @@ class Devices:
         self._interface.point(x * scale, y * scale)
 
     def _on_focus(self, focused: int) -> None:
-        self._focused = bool(focused)
+        self._focused = self._just_focused = bool(focused)
         if focused:
             self._read_layout()
         else:

@@ -94,9 +94,10 @@ class Session:
     def run(self) -> None:
         """Go on until `quit`; a headless session also returns once it has nothing left to do."""
         self.console.run()  # First, so that a map is loading while the window opens.
+        self._advanced_at = time.perf_counter()
         if self._running and not self.options.headless:
             self.screen()
-        self._advanced_at = time.perf_counter()
+            self.advance()  # Or a key that was pressed early would find no menu yet.
         while self._goes_on():
             began = time.perf_counter()
             self._poll_devices()

@@ -77,7 +77,7 @@ class Desk:
 
 def test_a_match_is_played_in_a_window(display, reference_cache, tmp_path):
     (tmp_path / "autoexec.cfg").write_text(
-        "bind f5 dump now; bind f6 screenshot now; set r_shadows 0; echo ready"
+        "bind f5 dump now; bind f6 screenshot now; set r_shadows 0; wait 1t; echo ready"
     )
     environment, log = display | {"IW4L_ARTIFACTS_DIR": str(tmp_path)}, tmp_path / "log.txt"
     command = [*PLAY, "--cache", reference_cache, "--size", "320x240"]
