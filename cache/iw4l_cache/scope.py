@@ -1,6 +1,7 @@
 """Looking assets up by name, through packs in load order."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePosixPath
 from typing import Any, cast
 
 import msgspec
@@ -47,11 +48,10 @@ class Scope:
         return asset
 
     def find_only(self, kind: type[A]) -> A | None:
-        """The asset of a type that a map has one of."""
-        for pack in reversed(self.packs):
-            if listings := pack.listings(kind.TYPE):
-                return self.find(kind, next(iter(listings)))
-        return None
+        """The asset of a type that a map has one of. A patch may hold those of other maps too."""
+        names = [name for pack in reversed(self.packs) for name in pack.listings(kind.TYPE)]
+        own = [name for name in names if PurePosixPath(name.lower()).stem == self.map_name]
+        return self.find(kind, (own or names)[0]) if names else None
 
     def only(self, kind: type[A]) -> A:
         asset = self.find_only(kind)

@@ -10,6 +10,7 @@ from iw4l_cache.hdf5 import POOL_ALIGNMENT
 from iw4l_cache.manifest import read_manifest
 from iw4l_cache.pack import Pack
 from iw4l_cache.pack_writer import PackWriter
+from iw4l_cache.records.entities import Entities
 from iw4l_cache.records.image import Image, ImageUsage, PixelFormat
 from iw4l_cache.records.sound import SoundCurve
 from iw4l_cache.scope import Scope
@@ -50,6 +51,16 @@ def test_later_packs_win_and_a_header_finds_its_pixels(tmp_path):
     assert scope.names(Image) == ["DOOR", "Wall"]
     with pytest.raises(MissingAssetError, match="Did you mean Wall"):
         scope.get(Image, "walls")
+
+
+def test_a_patch_replaces_the_entities_of_its_own_map_alone(tmp_path):
+    def entities(map_name, maker):
+        return Entities(f"maps/mp/{map_name}.d3dbsp", ({"maker": maker},))
+
+    patch = packed(tmp_path, entities("mp_a", "patch"), entities("mp_b", "patch"))
+    for name, maker in ("mp_b", "patch"), ("mp_c", "map"):
+        found = Scope([packed(tmp_path, entities(name, "map")), patch], "iw4", name).only(Entities)
+        assert (found.name, found.entities) == (f"maps/mp/{name}.d3dbsp", ({"maker": maker},))
 
 
 @pytest.mark.parametrize(

@@ -16,24 +16,25 @@ def _script(name: str, *lines: str) -> RawFile:
     return RawFile.of(name, f"main()\r\n{{\r\n{body}}}\r\n")
 
 
-def map_list(levels: Iterable[Level]) -> list[Asset]:
+def map_list(level: Level) -> list[Asset]:
     """The arena file, and the texts that it names."""
-    blocks, texts = [], []
-    for level in levels:
-        key = level.name.upper().removeprefix("MP_")
-        title, description = f"MPUI_{key}", f"MPUI_DESC_MAP_{key}"
-        texts += [LocalizedText(title, level.title), LocalizedText(description, level.description)]
-        pairs = {
-            "map": level.name,
-            "longname": title,
-            "gametype": " ".join(level.modes),
-            "description": description,
-            "mapimage": f"preview_{level.name}",
-            "allieschar": level.allies,
-            "axischar": level.axis,
-        }
-        blocks.append("{\r\n" + "".join(f'\t{key}\t"{value}"\r\n' for key, value in pairs.items()) + "}\r\n")
-    return [RawFile.of("mp/basemaps.arena", "".join(blocks)), *texts]
+    key = level.name.upper().removeprefix("MP_")
+    title, description = f"MPUI_{key}", f"MPUI_DESC_MAP_{key}"
+    pairs = {
+        "map": level.name,
+        "longname": title,
+        "gametype": " ".join(level.modes),
+        "description": description,
+        "mapimage": f"preview_{level.name}",
+        "allieschar": level.allies,
+        "axischar": level.axis,
+    }
+    body = "".join(f'\t{key}\t"{value}"\r\n' for key, value in pairs.items())
+    return [
+        RawFile.of("mp/basemaps.arena", f"{{\r\n{body}}}\r\n"),
+        LocalizedText(title, level.title),
+        LocalizedText(description, level.description),
+    ]
 
 
 def map_scripts(level: Level) -> list[Asset]:

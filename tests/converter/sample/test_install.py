@@ -16,7 +16,7 @@ from iw4l_converter.sample.art import clutter, palette
 from iw4l_converter.sample.compiler.build import compile_site
 from iw4l_converter.sample.compiler.lightmaps import GLOW, Quality
 from iw4l_converter.sample.folder import SampleFolder
-from iw4l_converter.sample.game import Content, Map, write_sample
+from iw4l_converter.sample.game import Content, write_sample
 from iw4l_converter.sample.install import Format
 from iw4l_converter.sample.tools.materials import finish_assets
 from iw4l_converter.sample.tools.site import Site
@@ -55,9 +55,7 @@ def yard():
 
 @pytest.fixture(scope="module")
 def content(yard):
-    return Content(
-        finish_assets(models=[palette.TIMBER, palette.GLOW]), Map(VILLAGE, [*yard.assets, *SCREENS])
-    )
+    return Content(VILLAGE, finish_assets(models=[palette.TIMBER, palette.GLOW]), [*yard.assets, *SCREENS])
 
 
 def floor_light(yard, place):
@@ -104,7 +102,7 @@ def test_the_grid_knows_sun_shade_and_lamp(yard):
     "form", [Format("iw4", 32, False), Format("iw5", 64, True), Format("t5", 32, False)], ids=str
 )
 def test_every_format_bakes_back(content, form, tmp_path):
-    folder = write_sample(tmp_path / "games", form, content=content, copies=1)
+    folder = write_sample(tmp_path / "games", form, content)
     zone = read_zone(next(folder.rglob("mp_sample.ff")))
     assert (zone.game, zone.pointer_bits) == form[:2]
     assert ("material", ",mc/timber") in zone.listing()
@@ -112,19 +110,22 @@ def test_every_format_bakes_back(content, form, tmp_path):
         "No problems"
         in bake("--games", tmp_path / "games", "--cache", tmp_path / "cache", "--no-gltf", "--jobs", 1).stdout
     )
-    scope = Store(tmp_path / "cache").open_map(f"{form.game}:mp_sample_2")
-    assert np.array_equal(scope.only(World).vertices["position"], content.map.assets[0].vertices["position"])
+    scope = Store(tmp_path / "cache").open_map(f"{form.game}:mp_sample")
+    assert np.array_equal(scope.only(World).vertices["position"], content.map[0].vertices["position"])
     level = scope.only(Level)
     assert (level.title, level.fog.halfway, len(level.effects)) == (
-        "Oasis 2",
+        "Oasis",
         VILLAGE.fog.halfway,
         len(VILLAGE.effects),
     )
 
 
 def test_the_same_bytes_every_time(content, tmp_path):
-    again = content._replace(map=Map(VILLAGE, [*compile_yard().assets, *SCREENS]))
-    folders = [write_sample(tmp_path / name, content=each) for name, each in (("a", content), ("b", again))]
+    again = content._replace(map=[*compile_yard().assets, *SCREENS])
+    folders = [
+        write_sample(tmp_path / name, Format("iw4", 64, True), each)
+        for name, each in (("a", content), ("b", again))
+    ]
     first, second = ({path.name: path.read_bytes() for path in folder.rglob("*.*")} for folder in folders)
     assert first == second
     assert {member.date_time[0] for member in zipfile.ZipFile(folders[0] / "main/iw_00.iwd").infolist()} == {

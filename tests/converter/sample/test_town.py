@@ -5,7 +5,8 @@ import pytest
 
 from iw4l_cache.records.collision import PLAYER_MASK
 from iw4l_cache.records.entities import is_spawn, origin_of
-from iw4l_converter.sample.retail.town import town
+from iw4l_converter.sample.compiler.screens import screen_materials
+from iw4l_converter.sample.retail.town import TOWN, town
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +25,10 @@ def test_it_has_the_counts_of_a_retail_map(site):
         )
         >= 480
     )
+
+
+def test_its_script_names_its_own_minimap():
+    assert TOWN.minimap in {material.name for material in screen_materials(TOWN.name)}
 
 
 def test_a_player_fits_at_every_spawn(site):

@@ -40,7 +40,7 @@ def compile_site(site: Site, quality: Quality) -> Compiled:
     grid = Grid(lightmaps)
     camera = Camera(grid)
 
-    name, pages = map_asset_name(site.name), lightmaps.images()
+    name, pages = f"maps/mp/{site.name}.d3dbsp", lightmaps.images()
     cubes = camera.probes(site.probes)
     origins = [site.probes[-1], *site.probes]  # Probe 0 is by custom a default that nothing lit uses.
     probes = [_cube(f"*reflection_probe{row}", levels) for row, levels in enumerate([cubes[-1], *cubes])]
@@ -68,10 +68,6 @@ def compile_site(site: Site, quality: Quality) -> Compiled:
         *probes,
     ]
     return Compiled(assets, camera)
-
-
-def map_asset_name(map_name: str) -> str:
-    return f"maps/mp/{map_name}.d3dbsp"
 
 
 def light_definition() -> list[Asset]:

@@ -88,5 +88,5 @@ class Faces:
     def frames_at(self, triangle: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The positions at barycentric weights, and their tangent, binormal and normal as rows."""
         corners = self.triangles.take(triangle, 0)
-        blended = (weights[:, None] @ self._frames.take(corners, 0)).reshape(-1, 4, 3)
+        blended = np.einsum("nk,nkc->nc", weights, self._frames.take(corners, 0)).reshape(-1, 4, 3)
         return blended[:, 0], blended[:, 1:]

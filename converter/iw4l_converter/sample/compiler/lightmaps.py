@@ -104,9 +104,9 @@ class Lightmaps:
 
     def gathered(self, sources: np.ndarray, around: np.ndarray) -> np.ndarray:
         """The light from those sources. Props have no lightmap, and return some of what is `around` the ray."""
-        return np.where(
-            (sources == self._prop_source)[:, None], around * PROP_RETURN, self.radiance.take(sources, 0)
-        )
+        light, props = self.radiance.take(sources, 0), np.flatnonzero(sources == self._prop_source)
+        light[props] = around[props] * PROP_RETURN
+        return light
 
     def buried(self, sources: np.ndarray) -> np.ndarray:
         """Which points lie inside something, given a row of sources for each direction."""
@@ -132,9 +132,10 @@ class Lightmaps:
         size = (faces.coarseness[texels.triangle[edge]] * self.atlas.texel_size / FINENESS)[:, None]
         spread = np.where(light[edge] == SUN, SUN_RADIUS, LAMP_RADIUS)[:, None]
         votes, disc = np.ones(len(edge)), spiral(self.quality.shadow_rays)
-        for shift, lean in zip(disc, disc[::-1], strict=True):
-            origins = texels.position[edge] + shift @ texels.frame[edge, :2] * size * 0.8
-            directions = normalized(towards[edge] + lean @ texels.frame[edge, :2] * spread)
+        across = np.einsum("ri,nij->rnj", disc, texels.frame[edge, :2])
+        for shift, lean in zip(across, across[::-1], strict=True):
+            origins = texels.position[edge] + shift * size * 0.8
+            directions = normalized(towards[edge] + lean * spread)
             found = self.scenery.cast(origins, directions, reach[edge])
             visible[edge, 0] += found.triangle < 0
             votes += ~self.scenery.from_within(found)
@@ -179,16 +180,14 @@ class Lightmaps:
         tints = faces.vertices[faces.triangles[texels.triangle, 0], TINT]
         albedo = self.scenery.albedos[faces.finish[texels.triangle]] * tints**2
 
+        headings = local.take(pattern, 1)
         light = baked
         for _ in range(BOUNCES):
             total = primary + light[:, :3]
             self.radiance = np.concatenate([albedo * total, self._sky, np.zeros((2, 3))], dtype=np.float32)
-            light = np.zeros_like(baked)
-            for ray in range(rays):
-                arriving = self.gathered(sources[ray], total)
-                light[:, :3] += arriving
-                light[:, 3:] += local[ray, pattern] * (arriving @ LUMINANCE)[:, None]
-            light = neighbours.averaged(light / rays, trusted)
+            arriving = np.array([self.gathered(row, total) for row in sources])
+            pull = np.einsum("rn,rni->ni", arriving @ LUMINANCE, headings)
+            light = neighbours.averaged(np.hstack([arriving.sum(0), pull]) / rays, trusted)
             light[indoors] = neighbours.averaged(neighbours.averaged(light, trusted), trusted)[indoors]
             light += baked
         self.primary, self.ambient, self._pull = primary, light[:, :3], light[:, 3:]

@@ -69,6 +69,8 @@ class Scenery:
         for _ in range(MAX_CUTOUT_LAYERS):
             rays = rays[(found.triangle[rays] >= 0) & self._cut_out[found.triangle[rays]]]
             rays = rays[self.texture(found, rays)[:, 3] < 128]
+            if not len(rays):
+                break
             gone = found.distance[rays] + 0.05
             further = self._soup.cast(
                 origins[rays] + directions[rays] * gone[:, None], directions[rays], reach[rays] - gone
@@ -99,7 +101,7 @@ class Scenery:
         return landed & ~found.front & ~self._cut_out[found.triangle]
 
     def lightmap_coordinates(self, found: Landings, rays: np.ndarray) -> np.ndarray:
-        return _blend(self._coordinates[found.triangle[rays]], found, rays)
+        return _blend(self._coordinates.take(found.triangle[rays], 0), found, rays)
 
     def lightmap_places(self, found: Landings, rays: np.ndarray, fineness: int = 1) -> np.ndarray:
         x, y = (self.lightmap_coordinates(found, rays).T * fineness).astype(int)
@@ -123,5 +125,5 @@ class Scenery:
 
 def _blend(corners: np.ndarray, found: Landings, rays: np.ndarray) -> np.ndarray:
     """The soup has each triangle's corners the other way round."""
-    u, v = found.u[rays, None], found.v[rays, None]
-    return corners[:, 2] * (1 - u - v) + corners[:, 1] * u + corners[:, 0] * v
+    u, v = found.u[rays], found.v[rays]
+    return np.einsum("kn,nkc->nc", np.stack([v, u, 1 - u - v]), corners)

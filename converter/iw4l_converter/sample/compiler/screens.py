@@ -31,10 +31,9 @@ def screen_images(camera: Camera, name: str) -> list[Asset]:
     ]
 
 
-def screen_materials(name: str, pictured: str) -> list[Asset]:
-    """Those of the map `name`, which show the images of the map `pictured`."""
+def screen_materials(name: str) -> list[Asset]:
     images = {"compass_map": "compass_map", "loadscreen": "loadscreen", "preview": "loadscreen"}
-    return [make_material(f"{use}_{name}", Kind.MENU, f"{image}_{pictured}") for use, image in images.items()]
+    return [make_material(f"{use}_{name}", Kind.MENU, f"{image}_{name}") for use, image in images.items()]
 
 
 def _minimap(camera: Camera, reach: float) -> np.ndarray:

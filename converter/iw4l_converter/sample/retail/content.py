@@ -22,8 +22,8 @@ _TREMOR = 48  # Of ROTATION_UNIT: a sixth of a degree.
 
 
 def retail_content() -> Content:
-    common, compiled = compile_content(TOWN, town, TOWN_QUALITY)
-    return Content([*common, *_armoury(common)], compiled._replace(assets=[*compiled.assets, *_winds()]))
+    level, common, own = compile_content(TOWN, town, TOWN_QUALITY)
+    return Content(level, [*common, *_armoury(common)], [*own, *_winds()])
 
 
 def _armoury(common: list[Asset]) -> list[Asset]:

@@ -27,6 +27,7 @@ TOWN = replace(
     description="As large as a retail map.",
     effects=(),
     sounds=(),
+    minimap="compass_map_mp_large",
 )
 STATIC_MODELS, MODEL_KINDS = 4000, 150
 PLOTS, PLOT = 10, 640  # Along each side, and the side of one.

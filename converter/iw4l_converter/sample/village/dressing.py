@@ -126,6 +126,8 @@ def dress(site: Site) -> None:
             targetname="destructible_vehicle",
             destructible_type="vehicle_pickup",
         )
+        # No light is baked around what scripts may change, and with no shade under it, it would seem to float.
+        works.lay(site, palette.STAIN, on_ground(*place, 1.2), (360, 190), yaw)
     site.scripted += [clutter.BURST_DRUM, machines.WRECK]
     _power_line(site)
     for road in ground.ROADS[:3]:
