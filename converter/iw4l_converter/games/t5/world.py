@@ -59,7 +59,8 @@ class T5WorldReader(WorldReader):
 
     def surfaces(self, materials: tuple[str, ...], material_rows: np.ndarray) -> np.ndarray:
         surfaces = super().surfaces(materials, material_rows)
-        surfaces["triangle_count"][optional_part("levels of detail", self.coarse_surfaces, list)] = 0
+        coarse: list[int] = optional_part("levels of detail", self.coarse_surfaces, list)
+        surfaces["triangle_count"][coarse] = 0
         return surfaces
 
     def coarse_surfaces(self) -> list[int]:
