@@ -13,7 +13,7 @@ from iw4l_player.audio.mixing import RATE, admit
 
 # Each period waits for the interpreter's lock twice, for up to 5 ms each time.
 _PERIOD_MS, _PERIODS = 15, 3
-_CLOSING_SECONDS = 1.0
+_CLOSING_SECONDS, _WATCH_SECONDS, _RETRY_SECONDS = 1.0, 0.25, 2.0
 _REAL_BACKENDS = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
 
 
@@ -31,27 +31,38 @@ class Device:
 
     def close(self) -> None:
         self._closing.set()
-        if self.working:
+        if self.settled.is_set():  # Until then it may be compiling.
             self._thread.join(_CLOSING_SECONDS)
 
     def _serve(self, backends: list[miniaudio.Backend]) -> None:
         """Windows wants a device closed by the thread that opened it."""
         _hush_alsa()
-        try:
-            with miniaudio.PlaybackDevice(
-                miniaudio.SampleFormat.FLOAT32, 2, RATE, _PERIOD_MS, None, _PERIODS, backends, app_name="iw4l"
-            ) as device:
-                _load_kernels()
-                feed = self._feed()
-                next(feed)
-                device.start(feed)
-                self.working = True
-                self.settled.set()
-                self._closing.wait()
-        except miniaudio.MiniaudioError as error:
-            self.complaint = f"There is no sound: {error.args[0]}."
-        self.working = False
-        self.settled.set()
+        ever_worked = False
+        while not self._closing.is_set():
+            try:
+                self._play_on(backends)
+                ever_worked = True
+            except miniaudio.MiniaudioError as error:
+                if not ever_worked:
+                    self.complaint = f"There is no sound: {error.args[0]}."
+                    self.settled.set()
+                    return
+                self._closing.wait(_RETRY_SECONDS)
+
+    def _play_on(self, backends: list[miniaudio.Backend]) -> None:
+        """Until the device stops, as when headphones are pulled out. After that miniaudio asks for no more."""
+        with miniaudio.PlaybackDevice(
+            miniaudio.SampleFormat.FLOAT32, 2, RATE, _PERIOD_MS, None, _PERIODS, backends, app_name="iw4l"
+        ) as device:
+            _load_kernels()
+            feed = self._feed()
+            next(feed)
+            device.start(feed)
+            self.working = True
+            self.settled.set()
+            while not self._closing.wait(_WATCH_SECONDS) and device.running:
+                pass
+            self.working = False
 
     def _feed(self) -> Generator[bytes, int, None]:
         frames = yield b""

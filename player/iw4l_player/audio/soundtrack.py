@@ -141,9 +141,9 @@ class Soundtrack:
         self._play_by(event, names.GEAR_SOUNDS, gait=gait)
 
     def _rattle(self, frame: Frame, event: Event) -> None:
-        self._play_by(
-            event, names.GEAR_SOUNDS, gait=_GAITS[Gait.SPRINT if event.kind == Kind.MANTLE else Gait.WALK]
-        )
+        gaits = ("mantle", _GAITS[Gait.SPRINT]) if event.kind == Kind.MANTLE else (_GAITS[Gait.WALK],)
+        patterns = (pattern.replace("{gait}", gait) for gait in gaits for pattern in names.GEAR_SOUNDS)
+        self._play_by(event, tuple(patterns))
 
     def _land(self, frame: Frame, event: Event) -> None:
         self._play_by(event, names.LAND_SOUNDS)

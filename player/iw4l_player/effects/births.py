@@ -103,11 +103,12 @@ def pick_whole(span: WholeRange, seed: int, key: int) -> int:
 @subroutine
 def is_wanted(pools: Pools, element: Element, origin: Vec, loops: bool) -> bool:
     """Whether the eye is near enough, and for a loop that asks for it, looking that way."""
-    span = element.spawn_distance
     if (
-        span.amplitude != 0.0
-        and not 0.0 <= length(origin - pools.eye.place.origin) - span.base <= span.amplitude
-    ):
+        element.kind == ElementKind.TRAIL
+    ):  # Beyond its distance the game thins a trail out, but never cuts it.
+        return True
+    span, distance = element.spawn_distance, length(origin - pools.eye.place.origin)
+    if span.amplitude != 0.0 and not 0.0 <= distance - span.base <= span.amplitude:
         return False
     return not (loops and element.flags & _CULLED) or in_view(pools.eye, origin, element.cull_radius)
 
@@ -132,6 +133,7 @@ def conceive(pools: Pools, emitter_row: int, element_row: int, sequence: int, tu
         pick(element.gravity, seed, Luck.GRAVITY),
     )
     particle.light, particle.awaits_light = _WHITE, element.lighting > 0.0
+    pools.counts.unlit += particle.awaits_light
 
     # An emitter that moves is taken to have come in a straight line since the last frame.
     elapsed, moved = pools.now - emitter.last_time, emitter.place.origin - emitter.last_origin

@@ -18,7 +18,7 @@ from iw4l_player.render.stage import Stage
 from iw4l_player.sim import names
 from iw4l_player.sim.events import Deed, Impact, Kind
 from iw4l_player.sim.rules.classes import default_classes
-from iw4l_player.sim.state import Event, State
+from iw4l_player.sim.state import Event
 from iw4l_player.sim.terms import NOBODY, TICK_MS, Wear
 from iw4l_player.sim.views.bodies import Bodies
 from iw4l_player.sim.views.frame import Frame
@@ -28,6 +28,7 @@ from iw4l_player.sim.weapons.spec import Blast
 from iw4l_player.sim.world import World
 
 _JUST_NOW = 50  # Milliseconds. So fresh an event starts with the frame, or a flash of 5 ms would be missed.
+_ARMING_TICKS = 8  # Between looks at what is carried. No weapon is raised and fired sooner.
 _REWOUND = 250  # Prediction may set the clock back a little. Any more is a seek.
 
 
@@ -40,7 +41,7 @@ class Director:
         self._armoury = Armoury(world, self.playing)
         self.fixtures = Fixtures(world, self.playing, self._armoury)
         self._gunfire = Gunfire(self.playing, self._armoury, bodies, hands)
-        self._carried = b""
+        self._armed_at = -_ARMING_TICKS
         self._now, self._tick, self._viewer = 0.0, NONE, NOBODY
         self._handlers: dict[int, Callable[[Frame, Event, float], None]] = {
             Kind.FIRE: self._gunfire.fire,
@@ -75,8 +76,7 @@ class Director:
         classes = default_classes(world.arsenal).values()
         carried = [name for one in classes for name in (one.primary, one.secondary, one.lethal, one.tactical)]
         self._armoury.load((PREDATOR, AIRSTRIKE, *map(world.arsenal.find, carried)))
-        self.playing.show(0.0, Camera((0, 0, 0), (0, 0, 0)), 1.0, Scene())  # Loads the kernels.
-        self.playing.clear()
+        self.playing.load_kernels()
 
     @timed("effects")
     def show(
@@ -103,16 +103,12 @@ class Director:
                 handler(frame, event, self._now if happened > self._now - _JUST_NOW else happened)
         if state.tick != self._tick:
             self._tick = state.tick
-            self._notice_weapons(state)
+            if not 0 <= state.tick - self._armed_at < _ARMING_TICKS:
+                self._armed_at = state.tick
+                self._armoury.load(state.players.rows["hands"]["slots"]["weapon"].ravel().tolist())
             self.fixtures.take_stock(frame, self._now)
         self.fixtures.follow(frame.blend, self._now)
         self.playing.show(self._now, camera, size[0] / max(size[1], 1), scene)
-
-    def _notice_weapons(self, state: State) -> None:
-        weapons = state.players.rows["hands"]["slots"]["weapon"]
-        if (carried := weapons.tobytes()) != self._carried:
-            self._carried = carried
-            self._armoury.load(weapons.ravel().tolist())
 
     def _play(self, effect: int, event: Event, began: float, upright: bool = False) -> None:
         if effect != NONE:

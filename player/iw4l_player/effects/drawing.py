@@ -39,6 +39,7 @@ from iw4l_player.render.scene import NO_BONES, Filled, Quad, Show
 
 SPECKS = 64  # The game draws up to 1,024 for a cloud, with a shader of its own.
 _SPECK_DETAIL = 600.0  # Past this distance they thin out.
+_LONGEST_SPARK = 500.0  # Milliseconds of its path.
 _FOUNTAIN_SPEED = 160.0
 _FOUNTAIN_STREAK = 0.03  # Seconds.
 _MARK_SIGHT = 800.0  # In radii.
@@ -50,13 +51,13 @@ _OVER_LIFE, _LIMITED_LOOPS = int(AtlasFlag.PLAY_OVER_LIFE), int(AtlasFlag.LIMITE
 
 
 @kernel
-def draw(pools: Pools, scene: Filled, order: np.ndarray) -> tuple[int, int, int]:
-    """Gives the scene's new counts of models, lights and quads."""
+def draw(pools: Pools, scene: Filled, seen: int) -> tuple[int, int, int]:
+    """`seen` particles are in view. Gives the scene's new counts of models, lights and quads."""
     _draw_marks(pools, scene)
-    for shard in pools.shards:
+    for shard in span(pools.shards, 0, len(pools.shards) if pools.now < pools.shards_until else 0):
         if 0.0 <= pools.now - shard.began < shard.life:
             _draw_shard(pools, scene, shard)
-    for key in order:
+    for key in span(pools.order, 0, seen):
         _draw_particle(pools, scene, key & MAX_PARTICLES - 1)
     for tracer in pools.tracers:
         if tracer.speed > 0.0:
@@ -118,14 +119,8 @@ def _draw_sprite(pools: Pools, scene: Filled, particle: Particle, seen: Appearan
     eye, pose = pools.eye.place, scratch(Place)
     if kind == ElementKind.TAIL or kind == ElementKind.LINE:
         ahead = unit(velocity_at(pools, particle, age)) * seen.height
-        _add_streak(
-            pools,
-            scene,
-            quad,
-            center + ahead * (1.0 if kind == ElementKind.LINE else -1.0),
-            ahead,
-            seen.width,
-        )
+        middle = center + ahead if kind == ElementKind.LINE else center - ahead
+        _add_streak(pools, scene, quad, middle, ahead, seen.width)
     elif ElementKind.CLOUD <= kind <= ElementKind.SPARK_FOUNTAIN:
         _draw_specks(pools, scene, particle, seen, quad)
     else:
@@ -161,7 +156,7 @@ def _draw_specks(pools: Pools, scene: Filled, particle: Particle, seen: Appearan
     kind, age, eye = element_of(pools, particle).kind, pools.now - particle.born, pools.eye.place
     pose, earlier = scratch(Place), scratch(Appearance)
     pose_at(pools, particle, age, pose)
-    lag = clamp(seen.height, 1.0, 200.0)  # A spark's height is its length, in milliseconds.
+    lag = clamp(seen.height / SECONDS, 1.0, min(age + 1.0, _LONGEST_SPARK))  # Its height is a time.
     appear(pools, particle, age - lag, earlier)
     motion = velocity_at(pools, particle, age) * (lag * SECONDS)
     detail = _SPECK_DETAIL / length(pose.origin - eye.origin)
@@ -177,10 +172,8 @@ def _draw_specks(pools: Pools, scene: Filled, particle: Particle, seen: Appearan
             ahead += unit(ahead + UP * 1e-3) * seen.width
             _add_streak(pools, scene, quad, pose.origin + offset * seen.scale - ahead, ahead, seen.width)
         else:
-            thrown, fall = (
-                (pose.forward + offset * 0.6) * _FOUNTAIN_SPEED,
-                UP * (0.25 * GRAVITY * age * SECONDS),
-            )
+            thrown = (pose.forward + offset * 0.6) * _FOUNTAIN_SPEED
+            fall = UP * (0.25 * GRAVITY * age * SECONDS)
             center = pose.origin + (thrown - fall) * (age * SECONDS)
             _add_streak(
                 pools, scene, quad, center, (thrown - fall * 2.0) * (0.5 * _FOUNTAIN_STREAK), seen.width
@@ -230,9 +223,10 @@ def _join(
             end = 1 if corner == 1 or corner == 2 else 0
             across, upward = swing(particle.across, particle.upward, seen.rotation)
             across, upward = across * edge.position[end][0], upward * edge.position[end][1]
-            quad.corners[corner] = particle.position + across * seen.width + upward * seen.height
-            quad.uvs[corner][0] = edge.u[end]
-            quad.uvs[corner][1] = start + (particle.travelled - newer.travelled) / repeat
+            quad.corners[corner] = particle.position + across * seen.width - upward * seen.height
+            # The picture's width runs along the trail, and its height around it.
+            quad.uvs[corner][0] = start + (particle.travelled - newer.travelled) / repeat
+            quad.uvs[corner][1] = edge.u[end]
             appearance_bytes(seen, quad.colors[corner])
         _add(scene, quad)
 
@@ -298,7 +292,7 @@ def _draw_tracer(pools: Pools, scene: Filled, tracer: Tracer) -> None:
             to_eye = pools.eye.place.origin - center
             width = max(tracer.width, length(to_eye) * _THINNEST_TRACER)
             quad.corners[corner] = center + unit(cross(along, to_eye)) * (width * (side - 0.5))
-            quad.uvs[corner][0], quad.uvs[corner][1] = knot / pieces, side
+            quad.uvs[corner][0], quad.uvs[corner][1] = 1.0 - knot / pieces, side
             for channel in range(4):
                 quad.colors[corner][channel] = tracer.colors[knot][channel]
         _add(scene, quad)

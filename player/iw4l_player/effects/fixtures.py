@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from iw4l_cache.native.structs import dtype_of
 from iw4l_cache.native.vector import UP, Vec
 from iw4l_cache.record import Vec3, vec3
 from iw4l_cache.records.collision import SHOT_MASK
@@ -66,6 +67,22 @@ def _hearths(world: World) -> list[Vec3]:
     return hearths
 
 
+class _Watch:
+    """Tells whether a field of the state has changed, at a tenth of the cost of reading it."""
+
+    def __init__(self, *path: str) -> None:
+        kind, self._start, self._seen = State, 0, b""
+        for field in path:
+            kind, offset = kind.FIELDS[field]
+            self._start += offset
+        self._size = dtype_of(kind).itemsize
+
+    def changed(self, state: State) -> bool:
+        start, before = state.offset + self._start, self._seen
+        self._seen = state.memory.buffer[start : start + self._size].tobytes()
+        return self._seen != before
+
+
 class Fixtures:
     def __init__(self, world: World, playing: Playing, armoury: Armoury) -> None:
         self._world, self._playing, self._armoury = world, playing, armoury
@@ -95,6 +112,8 @@ class Fixtures:
         self._wrecks = np.zeros(MAX_PARTS // 8, np.uint8)
         self._clouds: list[int] = []
         self._flying: dict[Hashable, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}  # From, to, and axes.
+        self._destructibles, self._removed = _Watch("scenery", "destructibles"), _Watch("scenery", "removed")
+        self._smoke, self._missiles = _Watch("clouds"), _Watch("missiles")
         self._fresh = True
 
     def put_up(self, showing: Showing) -> None:
@@ -107,11 +126,16 @@ class Fixtures:
 
     def take_stock(self, frame: Frame, now: float) -> None:
         """Start and stop what a new tick calls for."""
-        self._follow_wear(frame.after, now)
-        # A wreck is as solid as ever, but has another shape: a mark on the old one would hang in the air.
-        self._playing.removed[:] = frame.after.scenery.removed.rows | self._wrecks
-        self._follow_clouds(frame.after)
-        self._follow_missiles(frame, now)
+        state = frame.after
+        if worn := self._destructibles.changed(state):
+            self._follow_wear(state, now)
+        if self._removed.changed(state) or worn:
+            # A wreck is as solid as ever, but has another shape: a mark on the old one would hang in the air.
+            self._playing.removed[:] = state.scenery.removed.rows | self._wrecks
+        if self._smoke.changed(state):
+            self._follow_clouds(state)
+        if self._missiles.changed(state):
+            self._follow_missiles(frame, now)
         self._fresh = False
 
     def follow(self, blend: float, now: float) -> None:
@@ -139,10 +163,8 @@ class Fixtures:
         for row, (old, new) in enumerate(zip(self._wear, wear, strict=True)):
             if old != new:
                 self._playing.let_go(("fire", row))
-                effect, origin = (
-                    self._fires.get((destructibles[row].kind, Wear(new)), NONE),
-                    self._hearths[row],
-                )
+                effect = self._fires.get((destructibles[row].kind, Wear(new)), NONE)
+                origin = self._hearths[row]
                 anchor = self._playing.hold(("fire", row), origin, axes_of(*_UPWARDS))
                 began = now - _BURNING_ALREADY * self._fresh
                 self._playing.play(effect, began, origin, seed=row, lasts=math.inf, anchor=anchor)
@@ -160,19 +182,20 @@ class Fixtures:
     def _follow_clouds(self, state: State) -> None:
         rows = state.clouds.rows
         ends = rows["until"].tolist()
-        for row, until in enumerate(ends if ends != self._clouds else ()):
+        for row, until in enumerate(ends):
             if until > state.time and until not in self._clouds[row : row + 1]:
                 origin = rows["origin"][row] - (0, 0, _CLOUD_LIFT)
                 self._playing.play(self.smoke, until - SMOKE_MS, origin, seed=until, lasts=SMOKE_MS)
         self._clouds = ends
 
     def _follow_missiles(self, frame: Frame, now: float) -> None:
-        rows, known, self._flying = frame.after.missiles.rows, self._flying, {}
-        for row in np.flatnonzero(
-            (rows["weapon"] > 0) & ~rows["resting"] & (rows["stuck_to"] == NOBODY)
-        ).tolist():
-            missile = frame.after.missiles[row]
-            if self._armoury[missile.weapon].trail == NONE:
+        missiles, known, self._flying = frame.after.missiles, self._flying, {}
+        weapons = missiles.rows["weapon"].tolist()
+        for row in (
+            row for row, weapon in enumerate(weapons) if weapon and self._armoury[weapon].trail != NONE
+        ):
+            missile = missiles[row]
+            if missile.resting or missile.stuck_to != NOBODY:
                 continue
             key, then, (x, y, z) = (row, missile.launched_at), frame.before.missiles[row], missile.facing
             start = then.origin if then.launched_at == missile.launched_at else missile.origin

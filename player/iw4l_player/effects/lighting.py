@@ -18,6 +18,7 @@ _SUNNY_SIDE = 0.5  # The share of a puff that the sun reaches.
 
 @kernel
 def light_newborn(pools: Pools, site: Site) -> None:
+    pools.counts.unlit = 0
     for row in span(pools.particle_rows, 0, pools.counts.particles):
         particle = pools.particles[row]
         if particle.awaits_light:

@@ -2,13 +2,11 @@
 
 import math
 
-import numpy as np
-
 from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import dot, length
 from iw4l_cache.native.structs import Array, assign, i32, scratch, span
-from iw4l_cache.native.vector import ZERO, Vec
+from iw4l_cache.native.vector import UP, ZERO, Vec
 from iw4l_cache.records.collision import Contents
 from iw4l_cache.records.effect import ElementFlag, ElementKind, Spawning
 from iw4l_cache.records.shapes import Layer
@@ -24,12 +22,14 @@ from iw4l_player.effects.tables import (
     PARTICLE_BITS,
     Element,
     Emitter,
+    Eye,
     Particle,
     Place,
     Pools,
 )
 
 MAX_BURST = 512  # Particles of one element in one frame.
+_EFFORT_A_MILLISECOND, _LEAST_EFFORT, _MOST_EFFORT = 200.0, 4000.0, 200_000.0
 _STRIDE = 40.0  # Milliseconds of a path that one trace covers, whatever the frame rate.
 _MAX_BOUNCES = 8
 _RESTING_SPEED = 25.0
@@ -37,25 +37,28 @@ _FLOOR_SLOPE = 0.7
 _LEAST_EMIT_DISTANCE = 2.0
 _STALE_SOUND = 200.0
 _LARGEST = 1e5
-_SOLID = int(Contents.SOLID | Contents.GLASS)
+_SOLID = int(Contents.SOLID | Contents.GLASS | Contents.SKY)
 _COLLIDES, _DIES_ON_TOUCH = int(ElementFlag.COLLIDES), int(ElementFlag.DIES_ON_TOUCH)
 _RANDOM_ROLL = int(ElementFlag.RANDOM_RUNNER_ROLL)
 _DISTANCE_BITS, _RANK_BITS, _ELEMENT_BITS = 12, 8, 6
 
 
 @kernel
-def advance(pools: Pools, order: np.ndarray) -> int:
-    """Gives how many particles are in view. Sorted, their entries in `order` run from far to near."""
-    counts = pools.counts
-    for anchor in pools.anchors:
-        anchor.needed = False
+def advance(pools: Pools, time: float, camera: tuple[Vec, Vec, float, float], requests: int) -> int:
+    """Gives how many particles are in view. Sorted, their keys in `order` run from far to near.
+
+    `camera` is its origin, its angles, its field of view and its aspect. Time stands still rather than go back.
+    """
+    counts, elapsed = pools.counts, max(time - pools.now, 0.0)
+    pools.now = max(time, pools.now)
+    pools.effort_left = int(min(_LEAST_EFFORT + _EFFORT_A_MILLISECOND * elapsed, _MOST_EFFORT))
+    _look(pools.eye, camera[0], camera[1], camera[2], camera[3])
     counts.pending, counts.noises = counts.emitters, 0
     for index in range(counts.emitters):
         pools.pending[index] = pools.emitter_rows[index]
         _ride(pools, pools.emitters[pools.emitter_rows[index]])
-    for request in span(pools.requests, 0, counts.requests):
+    for request in span(pools.requests, 0, requests):
         start_emitter(pools, request, 0)
-    counts.requests = 0
 
     for index in range(counts.particles - 1, -1, -1):
         particle = pools.particles[pools.particle_rows[index]]
@@ -71,7 +74,15 @@ def advance(pools: Pools, order: np.ndarray) -> int:
             _need_anchor(pools, emitter)
         elif not emitter.particle_count:
             counts.emitters = _free(pools.emitter_rows, index, counts.emitters)
-    return _list_seen(pools, order)
+    return _list_seen(pools)
+
+
+@subroutine
+def _look(eye: Eye, origin: Vec, angles: Vec, fov: float, aspect: float) -> None:
+    point(eye.place, origin, Vec(1.0, 0.0, 0.0), UP)
+    turn(eye.place, angles * math.radians(1.0))
+    eye.half_width = math.tan(math.radians(fov / 2.0))
+    eye.half_height = eye.half_width / aspect
 
 
 @subroutine
@@ -89,7 +100,7 @@ def _free(rows: Array[i32], index: int, count: int) -> int:
 @subroutine
 def _need_anchor(pools: Pools, emitter: Emitter) -> None:
     if emitter.anchor != NONE:
-        pools.anchors[emitter.anchor].needed = True
+        pools.anchors[emitter.anchor].needed_at = pools.now
 
 
 @subroutine
@@ -254,7 +265,7 @@ def _remoteness(pools: Pools, position: Vec) -> int:
 
 
 @subroutine
-def _list_seen(pools: Pools, order: np.ndarray) -> int:
+def _list_seen(pools: Pools) -> int:
     """As in the game, whole effects are ordered first and then their elements, which keeps materials in runs."""
     count = 0
     for row in span(pools.particle_rows, 0, pools.counts.particles):
@@ -266,8 +277,7 @@ def _list_seen(pools: Pools, order: np.ndarray) -> int:
             key = _remoteness(pools, emitter.place.origin) << EMITTER_BITS | particle.emitter
             index = particle.element - pools.definitions.effects[emitter.effect].first_element
             key = (key << _RANK_BITS | element.sort_order) << _ELEMENT_BITS | index
-            order[count] = (
-                key << _DISTANCE_BITS | _remoteness(pools, particle.position)
-            ) << PARTICLE_BITS | row
+            key = key << _DISTANCE_BITS | _remoteness(pools, particle.position)
+            pools.order[count] = key << PARTICLE_BITS | row
             count += 1
     return count

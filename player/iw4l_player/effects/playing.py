@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from iw4l_cache.native.structs import clear
+from iw4l_cache.native.vector import ZERO, Vec
 from iw4l_cache.records.effect import ElementKind, Tracer
 from iw4l_cache.scope import Scope
 from iw4l_cache.trace.sweep import Geometry
@@ -21,10 +22,8 @@ from iw4l_player.effects.stand_ins import STREAK, stand_ins
 from iw4l_player.effects.tables import MAX_EMITTERS, MAX_PARTICLES, NONE, Pools
 from iw4l_player.render.scene import Camera, Scene
 from iw4l_player.render.stage import Stage
-from iw4l_player.sim.views.drawn import axes_of
 
 UP = 0.0, 0.0, 1.0
-_EFFORT_A_MILLISECOND, _LEAST_EFFORT, _MOST_EFFORT = 200, 4000, 200_000
 _SIZES = {
     "anchors": tables.MAX_ANCHORS,
     "noises": tables.MAX_NOISES,
@@ -33,7 +32,7 @@ _SIZES = {
     "marks": tables.MAX_MARKS,
     "mark_quads": tables.MAX_MARK_QUADS,
     **dict.fromkeys(("requests", "emitters", "emitter_rows", "pending"), MAX_EMITTERS),
-    **dict.fromkeys(("particles", "particle_rows"), MAX_PARTICLES),
+    **dict.fromkeys(("particles", "particle_rows", "order"), MAX_PARTICLES),
 }
 
 
@@ -45,22 +44,21 @@ class Playing:
         self.library = Library(pools.definitions, stage)
         self.removed = pools.ground.removed.rows  # The match's parts that are gone; the caller's to write.
         self._site, self._counts, self._requests = stage.frame.site, pools.counts, pools.requests.rows
-        self._eye = pools.eye.raw.view(np.float32)
+        self._tallies = pools.counts.raw.data.cast("i")
         self._anchors = pools.anchors.rows
+        self._needed_at = self._anchors["needed_at"]
         self._places = np.ndarray(
             (len(self._anchors), 4, 3), np.float32, self._anchors, 0, (self._anchors.itemsize, 12, 4)
         )
-        self._order = np.zeros(MAX_PARTICLES, np.int64)
+        self._order = pools.order.rows
         self.clear()
 
     def clear(self) -> None:
         pools = self.pools
         clear(pools.counts)
-        pools.now = -math.inf
-        pools.emitter_rows.rows[:], pools.particle_rows.rows[:] = (
-            range(MAX_EMITTERS),
-            np.arange(MAX_PARTICLES),
-        )
+        pools.now = pools.shards_until = -math.inf
+        pools.emitter_rows.rows[:] = np.arange(MAX_EMITTERS)
+        pools.particle_rows.rows[:] = np.arange(MAX_PARTICLES)
         pools.tracers.rows["speed"] = pools.shards.rows["life"] = 0
         self._held: dict[Hashable, int] = {}
         self._free_anchors = list(range(tables.MAX_ANCHORS))
@@ -82,19 +80,15 @@ class Playing:
     ) -> None:
         """Start an effect, which may have begun long ago. It takes an anchor's axes, and goes where that goes."""
         if effect != NONE and self._request_count < MAX_EMITTERS:
-            row = (
+            when, where = (began, began + lasts), (origin, forward, up, anchor)
+            self._requests[self._request_count] = (
                 effect,
                 seed & 0xFFFFFFFF,
-                began,
-                began + lasts,
-                origin,
-                forward,
-                up,
-                anchor,
+                *when,
+                *where,
                 first_person,
                 scenery,
             )
-            self._requests[self._request_count] = row
             self._request_count += 1
 
     def hold(self, key: Hashable, origin: ArrayLike, axes: ArrayLike) -> int:
@@ -108,7 +102,7 @@ class Playing:
         return self._held[key]
 
     def is_needed(self, key: Hashable) -> bool:
-        return key in self._held and bool(self._anchors["needed"][self._held[key]])
+        return key in self._held and self._needed_at[self._held[key]] == self.pools.now
 
     def let_go(self, key: Hashable) -> None:
         """What rides the anchor stops spawning, and its particles live out their lives."""
@@ -133,24 +127,26 @@ class Playing:
     def scatter(self, shards: np.ndarray) -> None:
         self.pools.shards.rows[(self._shard_count + np.arange(len(shards))) % tables.MAX_SHARDS] = shards
         self._shard_count += len(shards)
+        self.pools.shards_until = (shards["began"] + shards["life"]).max(initial=self.pools.shards_until)
 
     def show(self, time: float, camera: Camera, aspect: float, scene: Scene) -> None:
         """Go on to this time, and add what is to be seen to the scene. Time stands still rather than go back."""
-        pools, eye = self.pools, self._eye
-        elapsed = max(time - pools.now, 0)
-        pools.now = max(time, pools.now)
-        pools.effort_left = int(min(_LEAST_EFFORT + _EFFORT_A_MILLISECOND * elapsed, _MOST_EFFORT))
-        half_width = math.tan(math.radians(camera.fov / 2))
-        eye[:3], eye[3:12], eye[12:] = (
-            camera.origin,
-            axes_of(*camera.angles).ravel(),
-            (half_width, half_width / aspect),
-        )
-        self._counts.requests, self._request_count = self._request_count, 0
-        order = self._order[: advance(pools, self._order)]
-        order.sort()
-        light_newborn(pools, self._site)
-        scene.placed_count, scene.light_count, scene.quad_count = draw(pools, scene.filled(), order)
+        pools, requests, self._request_count = self.pools, self._request_count, 0
+        if not (requests or self._tracer_count or self._shard_count or any(self._tallies)):
+            return
+        seen = advance(pools, time, (Vec(*camera.origin), Vec(*camera.angles), camera.fov, aspect), requests)
+        if seen:
+            self._order[:seen].sort()
+        if self._counts.unlit:
+            light_newborn(pools, self._site)
+        scene.placed_count, scene.light_count, scene.quad_count = draw(pools, scene.filled(), seen)
+
+    def load_kernels(self) -> None:
+        """So that no frame waits for one."""
+        advance(self.pools, 0.0, (ZERO, ZERO, 90.0, 1.0), 0)
+        light_newborn(self.pools, self._site)
+        draw(self.pools, Scene().filled(), 0)
+        self.clear()
 
     def sounds(self) -> list[tuple[Scope, str, tuple[float, ...]]]:
         """Those that effects made during the last `show`, and where."""

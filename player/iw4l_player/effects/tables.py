@@ -162,7 +162,7 @@ class Eye(Struct):
 class Anchor(Struct):
     place: Place
     holder: i32  # Changes when it is let go, which stops the effects that ride it.
-    needed: flag  # Something still moves with it.
+    needed_at: f64  # When something last moved with it.
 
 
 class Request(Struct):
@@ -308,10 +308,10 @@ class Ground(Struct):
 class Counts(Struct):
     """Zeroed, nothing is playing."""
 
-    requests: i32
     emitters: i32
     particles: i32
     pending: i32
+    unlit: i32  # Particles that await their light.
     noises: i32
     marks: i32  # These two only grow: their tables are rings.
     mark_quads: i32
@@ -320,6 +320,7 @@ class Counts(Struct):
 class Pools(Struct):
     now: f64
     effort_left: i32  # Births and traces that this frame may still make.
+    shards_until: f64  # When the last of them goes.
     eye: Eye
     counts: Counts
     definitions: Definitions
@@ -331,6 +332,7 @@ class Pools(Struct):
     pending: Array[i32]  # Emitters that have yet to spawn in this frame.
     particles: Array[Particle]
     particle_rows: Array[i32]
+    order: Array[Annotated[int, "q"]]  # A key for each particle in view, which ends in its row.
     noises: Array[Noise]
     tracers: Array[Tracer]
     shards: Array[Shard]

@@ -39,50 +39,74 @@ class Canvas:
         self._pictures = pictures
         self._size = 0, 0
         self._drawn: list[bytes] = []
-        self._owned: list[int] = []
+        self._owned: list[int] = []  # Pictures, but for the sheet.
+        self._sheet = 0
         self._patches: dict[Hashable, Patch | None] = {}
+        self._on_sheet: dict[str, Patch] = {}
         self._fonts: dict[Style, Font] = {}
         self._lines: dict[tuple[str, Style, float], Line] = {}
         self._kept: dict[Hashable, bytes] = {}
         self._kept_before: dict[Hashable, bytes] = {}
+        self._last: dict[Hashable, tuple[tuple[object, ...], bytes]] = {}
 
     def begin(self, size: tuple[int, int]) -> None:
-        if scale_of(size) != self.scale or len(self._owned) > _MOST_PICTURES:
-            self.forget()
         if size != self._size:
-            self._size, self.scale, self._kept, self._kept_before = size, scale_of(size), {}, {}
-            self.width, self.height = size[0] / self.scale, size[1] / self.scale
+            self._resize(size)
+        if len(self._owned) > _MOST_PICTURES:
+            self.forget()
         if len(self._lines) > _MOST_LINES:
             self._lines.clear()
         if len(self._kept) > _MOST_KEPT:
             self._kept_before, self._kept = self._kept, {}
         self._drawn = []
 
+    def _resize(self, size: tuple[int, int]) -> None:
+        if scale_of(size) != self.scale and self._fonts:
+            self._pictures.free(self._sheet)
+            self._fonts, self._on_sheet = {}, {}
+        self._size, self.scale = size, scale_of(size)
+        self.width, self.height = size[0] / self.scale, size[1] / self.scale
+        self._forget_layouts()
+
     def finish(self, overlay: Overlay) -> None:
-        drawn = b"".join(self._drawn)[: overlay.quads[overlay.count :].nbytes]
+        if not self._drawn:
+            return
+        drawn = b"".join(self._drawn)[: (len(overlay.quads) - overlay.count) * _QUAD.size]
         start = overlay.count * _QUAD.size
         # As rows, it would be copied field by field.
         overlay.quads.view(np.uint8).data[start : start + len(drawn)] = drawn
         overlay.count += len(drawn) // _QUAD.size
 
     def forget(self) -> None:
-        """Free every picture. Those that are still wanted are made again."""
+        """Free every picture but the sheet of glyphs. Those that are still wanted are made again."""
         for picture in self._owned:
             self._pictures.free(picture)
-        self._owned, self._patches, self._fonts, self._lines = [], {}, {}, {}
-        self._kept, self._kept_before = {}, {}
+        self._owned, self._patches = [], {}
+        self._forget_layouts()
+
+    def _forget_layouts(self) -> None:
+        self._lines, self._kept, self._kept_before, self._last = {}, {}, {}, {}
 
     def keep(self, draw: Callable[..., Any], *values: Hashable) -> None:
         """Call draw(canvas, *values), unless a recent frame did: then repeat what it drew."""
         key = draw, values
         if (quads := self._kept.get(key)) is None:
-            if (quads := self._kept_before.get(key)) is None:
-                first = len(self._drawn)
-                draw(self, *values)
-                quads = b"".join(self._drawn[first:])
-                del self._drawn[first:]
-            self._kept[key] = quads
+            quads = self._kept[key] = self._kept_before.get(key) or self._capture(draw, values)
         self._drawn.append(quads)
+
+    def keep_last(self, draw: Callable[..., Any], *values: object) -> None:
+        """The same for values that never come back, such as an instant."""
+        last = self._last.get(draw)
+        if last is None or last[0] != values:
+            last = self._last[draw] = values, self._capture(draw, values)
+        self._drawn.append(last[1])
+
+    def _capture(self, draw: Callable[..., Any], values: tuple[object, ...]) -> bytes:
+        first = len(self._drawn)
+        draw(self, *values)
+        quads = b"".join(self._drawn[first:])
+        del self._drawn[first:]
+        return quads
 
     def keep_at(self, x: float, y: float, draw: Callable[..., Any], *values: Hashable) -> None:
         """The same for what moves: it is drawn about 0, 0."""
@@ -97,7 +121,7 @@ class Canvas:
     def sprite(self, name: str) -> Patch:
         if not self._fonts:
             self._make_atlas()
-        return self._patches.get(name) or self.picture(name, lambda: coverage(name))
+        return self._on_sheet.get(name) or self.picture(name, lambda: coverage(name))
 
     def art(self, art: Art) -> Patch | None:
         """The first of its pictures that the cache has, or else its stand-in."""
@@ -228,21 +252,13 @@ class Canvas:
         for style, font in self._fonts.items():
             images.update(((style, code), glyph) for code, glyph in font.glyphs.items())
         sheet, boxes = pack(images)
-        picture, (height, width) = self._upload(sheet), sheet.shape
-
-        def uvs(key: Hashable, inset: float) -> Uvs:
-            left, top, right, bottom = boxes[key]
-            return corners(
-                (left + inset) / width,
-                (top + inset) / height,
-                (right - inset) / width,
-                (bottom - inset) / height,
-            )
-
-        self._patches.update((name, Patch(picture, uvs(name, _GUTTER))) for name in sprites)
+        picture = self._sheet = self._pictures.from_pixels(sheet)
+        across = np.tile(sheet.shape[::-1], 2)
+        inset = np.array([_GUTTER, _GUTTER, -_GUTTER, -_GUTTER])
+        for name in sprites:
+            self._on_sheet[name] = Patch(picture, corners(*((boxes[name] + inset) / across).tolist()))
         for style, font in self._fonts.items():
-            for code in font.glyphs:
-                font.place(code, picture, uvs((style, code), 0))
+            font.place(picture, np.array([boxes[style, code] for code in font.glyphs]) / across)
 
     def _upload(self, pixels: np.ndarray) -> int:
         self._owned.append(self._pictures.from_pixels(pixels))

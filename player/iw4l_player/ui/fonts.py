@@ -7,10 +7,9 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import ImageFont
 
 from iw4l_player.render.overlay import OVERLAY_QUAD
-from iw4l_player.ui.atlas import Uvs
 from iw4l_player.ui.theme import Style
 
 # Source Sans has Latin, Greek and Cyrillic. For other scripts, these are tried if the system has them.
@@ -22,7 +21,7 @@ _ASCII = range(32, 127)
 _CAP_HEIGHT = 0.66
 _SMALLEST, _WIDEST = 7, 4096  # Pixels.
 _NO_LETTER = "\uffff"
-_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
+_BOX_CORNERS = np.array([(0, 1), (2, 1), (2, 3), (0, 3)])  # Of a left, top, right and bottom.
 
 
 class Line(NamedTuple):
@@ -44,13 +43,18 @@ class Font:
         self._advances = np.zeros(_ASCII.stop, np.float32)
         self.glyphs: dict[int, np.ndarray] = {}
         face = ImageFont.truetype(self._path, self._pixels, layout_engine=ImageFont.Layout.BASIC)
+        boxes = []
         for code in _ASCII:
-            self.glyphs[code], self._quads["corners"][code] = self._render(face, chr(code))
-            self._advances[code] = round(face.getlength(chr(code))) + round(self._pixels * tracking)
+            self.glyphs[code], box = self._render(face, chr(code))
+            boxes.append(box)
+        self._quads["corners"][_ASCII.start :] = np.take(boxes, _BOX_CORNERS, axis=1)
+        self._advances[_ASCII.start :] = [round(face.getlength(chr(code))) for code in _ASCII]
+        self._advances += round(self._pixels * tracking)
         self._advances[ord(" ")] += 1  # Small type would otherwise run its words together.
 
-    def place(self, code: int, picture: int, uvs: Uvs) -> None:
-        self._quads["picture"][code], self._quads["uvs"][code].flat = picture, uvs
+    def place(self, picture: int, boxes: np.ndarray) -> None:
+        """`boxes` are the left, top, right and bottom of each glyph, as shares of the sheet."""
+        self._quads["picture"], self._quads["uvs"][_ASCII.start :] = picture, boxes[:, _BOX_CORNERS]
 
     def width(self, text: str) -> float:
         if text.isascii():
@@ -67,17 +71,20 @@ class Font:
 
     def _shape(self, text: str) -> Line:
         face, quad = self._face_for(text), np.zeros(1, OVERLAY_QUAD)
-        pixels, quad["corners"] = self._render(face, text)
-        quad["uvs"], quad["picture"] = _CORNERS, self._upload(pixels)
+        pixels, box = self._render(face, text)
+        quad["corners"], quad["uvs"] = np.take(box, _BOX_CORNERS), np.take((0, 0, 1, 1), _BOX_CORNERS)
+        quad["picture"] = self._upload(pixels)
         return Line(quad, min(face.getlength(text), _WIDEST))
 
-    def _render(self, face: ImageFont.FreeTypeFont, text: str) -> tuple[np.ndarray, np.ndarray]:
-        """Its coverage, with a clear texel all round, and the corners to draw that at."""
-        left, top, right, bottom = map(int, face.getbbox(text, anchor="ls"))
-        image = Image.new("L", (min(right - left, _WIDEST) + 2, bottom - top + 2))
-        ImageDraw.Draw(image).text((1 - left, 1 - top), text, 255, face, "ls")
-        baseline = round(self._pixels * _CAP_HEIGHT / 2)
-        return np.asarray(image), _CORNERS * image.size + (left - 1, top - 1 + baseline)
+    def _render(self, face: ImageFont.FreeTypeFont, text: str) -> tuple[np.ndarray, tuple[int, ...]]:
+        """Its coverage, with a clear texel all round, and the left, top, right and bottom to draw that at."""
+        mask, (left, top) = face.getmask2(text, "L", anchor="ls")
+        coverage = np.frombuffer(bytes(mask), np.uint8).reshape(mask.size[::-1])[:, :_WIDEST]
+        height, width = coverage.shape
+        framed = np.zeros((height + 2, width + 2), np.uint8)
+        framed[1:-1, 1:-1] = coverage
+        top += round(self._pixels * _CAP_HEIGHT / 2)
+        return framed, (left - 1, top - 1, left + width + 1, top + height + 1)
 
     def _face_for(self, text: str) -> ImageFont.FreeTypeFont:
         """The first font that has all the letters, or else the one that has most."""

@@ -51,7 +51,7 @@ def draw_backdrop(canvas: Canvas, art: Art | None) -> None:
         width = max(canvas.width, canvas.height * art.aspect)
         height = width / art.aspect
         canvas.rect((canvas.width - width) / 2, (canvas.height - height) / 2, width, height, WHITE, picture)
-    else:
+    elif art:  # Without any, the map is yet to be found.
         side = max(canvas.width, canvas.height)
         canvas.rect(0, 0, side, side, faded(ACCENT, 0.22), canvas.sprite("contours"))
     canvas.fill(faded(BLACK, 0.6), canvas.sprite("vignette"))

@@ -1,6 +1,7 @@
 """The interface's own shapes, which also stand in for icons that a cache lacks. All are white, to be tinted."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -84,6 +85,7 @@ _FIELDS: dict[str, tuple[int, Callable[[np.ndarray, np.ndarray], np.ndarray]]] =
 }
 
 
+@cache
 def small_sprites() -> dict[str, np.ndarray]:
     """Those that share a sheet with the glyphs. A gradient is one row."""
     steps = np.linspace(-1, 1, 128)[None]

@@ -1,3 +1,4 @@
+import queue
 import threading
 
 import miniaudio
@@ -215,6 +216,18 @@ def test_a_device_takes_the_mix():
     assert device.settled.wait(300) and device.working and fed.wait(60)
     device.close()
     assert not studio.mixer.desk.voices.rows["stage"].any()
+
+
+def test_a_device_that_stops_is_opened_again(monkeypatch):
+    opened, start = queue.Queue(), miniaudio.PlaybackDevice.start
+    monkeypatch.setattr(
+        miniaudio.PlaybackDevice, "start", lambda own, feed: (start(own, feed), opened.put(own))
+    )
+    device = Device([miniaudio.Backend.NULL])
+    first = opened.get(timeout=300)
+    first.stop()  # As when it is unplugged.
+    assert opened.get(timeout=60) is not first
+    device.close()
 
 
 def test_without_a_device_there_is_a_complaint_and_no_error():

@@ -212,13 +212,13 @@ def test_only_particles_in_the_effects_frame_move_with_an_anchor():
 
 
 def test_a_trail_is_unbroken_up_to_its_anchor_and_stays_when_that_is_let_go():
-    bench = one(ElementKind.TRAIL, trail_repeat_distance=100, **LOOP)
+    bench = one(ElementKind.TRAIL, trail_repeat_distance=100, spawn_distance=(0, 200), **LOOP)
     bench.play("it", anchor=bench.playing.hold("rocket", (0, 0, 100), np.eye(3)))
     for time in range(0, 560, 50):
         bench.playing.hold("rocket", (time / 2, 0, 100), np.eye(3))
         quads = bench.at(time)
     assert area(quads) == approx(275 * 4)
-    assert np.ptp(quads["uvs"][..., 1], axis=1).sum() == approx(2.75)
+    assert np.ptp(quads["uvs"][..., 0], axis=1).sum() == approx(2.75)  # U runs along it.
     bench.playing.let_go("rocket")
     assert area(bench.at(900)) == approx(250 * 4)
     assert len(bench.at(1600)) == 0
@@ -230,6 +230,12 @@ def test_a_cloud_is_specks_that_fill_its_scale(kind):
         one(kind, scale=50, sizes=(0.5, 0.5)).play("it").centers(0) - (0, 0, 100), axis=1
     )
     assert len(distances) == 64 and distances.min() < 30 and 45 < distances.max() < 51
+
+
+def test_a_sparks_height_is_the_seconds_of_its_path_that_it_covers():
+    flying = {"speeds": ((0, 100, 0),) * 2, "flags": ElementFlag.NONUNIFORM_SIZE}
+    quads = one(ElementKind.SPARK_CLOUD, sizes=(0.2, 0.2), **flying).play("it").at(500)
+    assert np.ptp(quads["corners"][0, :, 1]) == approx(100 * 0.2 + 2 * 0.2)
 
 
 def test_a_fountain_throws_sparks_along_the_effect():

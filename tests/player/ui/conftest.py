@@ -62,7 +62,7 @@ class User(Driver):
 
         self.run(script)
         canvas = self.session.screen().painter.canvas
-        canvas._kept, canvas._kept_before = {}, {}
+        canvas._forget_layouts()
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(Canvas, "text", noting)
             self.paint()

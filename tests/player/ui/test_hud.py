@@ -157,7 +157,7 @@ def test_any_script_is_drawn_and_pictures_do_not_pile_up(user):
     assert len(user.paint()) > plain and set(names[:5]) <= set(user.reads())
     screen = user.session.screen()
     screen.painter.forget_map()
-    assert len(screen.renderer.pictures._textures) == 1
+    assert len(screen.renderer.pictures._textures) == 2  # Plain white, and the sheet of glyphs.
 
 
 def test_a_map_without_a_minimap_or_icons_gets_stand_ins(reference_cache, home):

@@ -24,16 +24,15 @@ class Hud:
         self._minimap = Minimap(world)
         self._key_for = key_for
         self._now: Instant | None = None
+        self._marked: Instant | None = None
         self._markers: list[Marker] = []
+        self._grenades = sights.Grenades(world)
 
     def watch(self, frame: Frame, camera: Camera, view: View | None) -> Instant:
         """Take in a frame, whether or not it is then drawn."""
         now = self._now
         if now is None or frame.cut or not now.is_of(frame):
             now = self._now = Instant(frame, self._key_for)
-            self._markers = markers_of(now)
-            if now.player:
-                self._minimap.notice(now, now.player)
         now.time, now.blend, now.camera, now.view = frame.time, frame.blend, camera, view
         if frame.cut:
             self._news = News()
@@ -52,19 +51,22 @@ class Hud:
     ) -> None:
         match = now.match
         phase = match.phase
+        if now is not self._marked:
+            self._marked, self._markers = now, markers_of(now)
         if phase >= Phase.MATCH_OVER:
             scores = scores or phase == Phase.FINISHED or now.time - match.phase_began > standings.RESULT_MS
         else:
             self._draw_own(canvas, now, self._markers, scores)
-            canvas.keep(standings.draw_clock, now, *(marker.badge for marker in self._markers))
+            canvas.keep_last(standings.draw_clock, now, self._markers)
             self._news.draw(canvas, now)
-        canvas.keep(draw_chat, *chat)
+        if chat:
+            canvas.keep(draw_chat, *chat)
         if caption and not scores:
             canvas.keep(_caption, caption)
         if phase != Phase.PLAYING:
             standings.draw_phase(canvas, now, scores)
         if scores:
-            canvas.keep(standings.draw_scoreboard, now, *pings.items())
+            canvas.keep_last(standings.draw_scoreboard, now, *pings.items())
 
     def _draw_own(self, canvas: Canvas, now: Instant, markers: list[Marker], scores: bool) -> None:
         player = now.player
@@ -83,10 +85,15 @@ class Hud:
             draw_in_world(canvas, now, player, markers)
             sights.draw_aim(canvas, now, player)
             sights.draw_wounds(canvas, now, player)
-            canvas.keep(sights.draw_grenades, now)
             sights.draw_dazes(canvas, now, player)
-            self._minimap.draw(canvas, now, player, markers)
-            canvas.keep(draw_kit, now)
+            canvas.keep_last(self._draw_slow_parts, now)
+
+    def _draw_slow_parts(self, canvas: Canvas, now: Instant) -> None:
+        """Those for which once a tick is often enough."""
+        if player := now.player:
+            self._grenades.draw(canvas, now, player)
+            self._minimap.draw(canvas, now, player, self._markers)
+            draw_kit(canvas, now, player)
 
 
 def _caption(canvas: Canvas, caption: str) -> None:

@@ -25,7 +25,7 @@ class Body(NamedTuple):
 
 
 class Instant:
-    """It lasts for a tick, so `canvas.keep` draws once a tick whatever needs no more than that."""
+    """It lasts for a tick, so `canvas.keep_last` draws once a tick whatever needs no more than that."""
 
     # These are set for each frame.
     time: float
@@ -42,14 +42,27 @@ class Instant:
         self.key_for = key_for
         self.match, self.player = frame.after.match, frame.player
         self.team: int = self.player.team if self.player else Team.NONE
-        self.mates: list[Body] = []
-        self.enemies: list[Body] = []
-        rows, alive, cold = frame.after.players.rows, int(Status.ALIVE), int(Perk.COLDBLOODED)
+
+    @cached_property
+    def _others(self) -> tuple[list[Body], list[Body]]:
+        """Team mates, and enemies."""
+        mates: list[Body] = []
+        enemies: list[Body] = []
+        rows, alive, cold = self.state.players.rows, int(Status.ALIVE), int(Perk.COLDBLOODED)
         columns = [rows[column].tolist() for column in _COLUMNS]
         for who, (status, team, origin, yaw, eye, heard_at, perks) in enumerate(zip(*columns, strict=True)):
-            if status == alive and who != frame.watched:
-                side = self.mates if team and team == self.team else self.enemies
+            if status == alive and who != self.watched:
+                side = mates if team and team == self.team else enemies
                 side.append(Body(who, origin, yaw, eye, heard_at, perks & cold != 0))
+        return mates, enemies
+
+    @property
+    def mates(self) -> list[Body]:
+        return self._others[0] if self.team else []
+
+    @property
+    def enemies(self) -> list[Body]:
+        return self._others[1]
 
     @cached_property
     def mates_before(self) -> list[tuple[list[float], bytes]]:

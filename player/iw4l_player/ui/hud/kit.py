@@ -26,9 +26,7 @@ _LOW_AMMUNITION, _LOW_HEALTH = 0.25, 40
 _TASKS = {Hint.PLANT: ("plant the bomb", "Planting"), Hint.DEFUSE: ("defuse the bomb", "Defusing")}
 
 
-def draw_kit(canvas: Canvas, now: Instant) -> None:
-    if (player := now.player) is None:
-        return
+def draw_kit(canvas: Canvas, now: Instant, player: Player) -> None:
     hands, world = player.hands, now.world
     slots = [row[:4] for row in hands.slots.rows.tolist()]
     held = slots[hands.held]

@@ -27,11 +27,13 @@ class Minimap:
         # Where and when each enemy was last noticed.
         self._contacts: dict[int, tuple[float, float, int]] = {}
 
-    def notice(self, now: Instant, player: Player) -> None:
+    def _notice(self, now: Instant, player: Player) -> None:
         """Note the enemies who have fired, and those whom the UAV finds."""
         time, earlier = now.state.time, self._contacts
         swept_at = time - time % SWEEP_MS if player.radar_until > time else None
         self._contacts = {}
+        if swept_at is None and time - max(now.state.players.rows["heard_at"].tolist()) >= SHOT_MS:
+            return
         for who, (x, y, _), _, _, heard_at, hidden in now.enemies:
             when = heard_at if swept_at is None or hidden else max(swept_at, heard_at)
             if time - when < SHOT_MS:
@@ -40,6 +42,7 @@ class Minimap:
                 )
 
     def draw(self, canvas: Canvas, now: Instant, player: Player, markers: list[Marker]) -> None:
+        self._notice(now, player)
         (x, y, _), yaw, scale = now.camera.origin, now.camera.angles[1], self._units_an_inch
         cos, sin = math.cos(math.radians(yaw)), math.sin(math.radians(yaw))
 
@@ -60,9 +63,10 @@ class Minimap:
         for mate in now.mates:
             canvas.stamp("arrow", *place(mate.origin[0], mate.origin[1]), 13, FRIEND, yaw - mate.yaw)
         for enemy_x, enemy_y, when in self._contacts.values():
-            canvas.stamp(
-                "disc", *place(enemy_x, enemy_y), 11, faded(ENEMY, 2 - 2 * (now.time - when) / SHOT_MS)
+            color = (
+                ENEMY if now.time - when < SHOT_MS / 2 else faded(ENEMY, 2 - 2 * (now.time - when) / SHOT_MS)
             )
+            canvas.stamp("disc", *place(enemy_x, enemy_y), 11, color)
         canvas.keep_at(*place(self.plan.north[0] * _FAR_AWAY, self.plan.north[1] * _FAR_AWAY), _draw_north)
         canvas.keep(_draw_own_arrow)
 

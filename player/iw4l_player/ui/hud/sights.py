@@ -6,6 +6,7 @@ from iw4l_player.sim.state import Player, held_slot
 from iw4l_player.sim.terms import FULL_HEALTH, Action
 from iw4l_player.sim.weapons.aim import BREATH_MS
 from iw4l_player.sim.weapons.spec import Fires
+from iw4l_player.sim.world import World
 from iw4l_player.ui.canvas import Canvas
 from iw4l_player.ui.hud.instant import Instant
 from iw4l_player.ui.lore import Art
@@ -83,22 +84,37 @@ def draw_wounds(canvas: Canvas, now: Instant, player: Player) -> None:
             canvas.stamp("arc", canvas.width / 2, canvas.height / 2, 300, color, turn)
 
 
-def draw_grenades(canvas: Canvas, now: Instant) -> None:
-    """Point at each grenade whose fuse is burning near enough to hurt."""
-    missiles, player = now.state.missiles, now.player
-    for row in missiles.rows["weapon"].nonzero()[0].tolist():
-        missile = missiles[row]
-        spec = now.world.arsenal.spec(missile.weapon)
-        if not (player and missile.explodes_at and spec.fires == Fires.THROWN) or spec.tactical:
-            continue
-        x, y, z = missile.origin - player.origin
-        thrown_just_now = missile.owner == player.id and now.time - missile.launched_at < _THROW_MS
-        harmless = any(mate.id == missile.owner for mate in now.mates)
-        if math.hypot(x, y, z) < spec.flight.radius and not thrown_just_now and not harmless:
-            turn = math.radians(player.yaw) - math.atan2(y, x)
-            for name, reach, side, tilt in ("grenade", 90, 30, 0), ("arrow", 118, 16, math.degrees(turn)):
-                at = canvas.width / 2 + math.sin(turn) * reach, canvas.height / 2 - math.cos(turn) * reach
-                canvas.stamp(name, *at, side, ENEMY, tilt)
+class Grenades(dict[int, float]):
+    """By weapon, how far off a grenade hurts; 0 for any other missile."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__()
+        self._arsenal = world.arsenal
+
+    def __missing__(self, weapon: int) -> float:
+        spec = self._arsenal.spec(weapon)
+        self[weapon] = spec.flight.radius if spec.fires == Fires.THROWN and not spec.tactical else 0.0
+        return self[weapon]
+
+    def draw(self, canvas: Canvas, now: Instant, player: Player) -> None:
+        """Point at each one whose fuse is burning near enough to hurt."""
+        missiles, feet = now.state.missiles, tuple(player.origin)
+        rows = missiles.rows
+        for row, weapon in enumerate(rows["weapon"].tolist()):
+            if not weapon or math.dist(rows["origin"][row].tolist(), feet) >= self[weapon]:
+                continue
+            missile = missiles[row]
+            thrown_just_now = missile.owner == player.id and now.time - missile.launched_at < _THROW_MS
+            harmless = any(mate.id == missile.owner for mate in now.mates)
+            if missile.explodes_at and not thrown_just_now and not harmless:
+                x, y, _ = missile.origin - player.origin
+                _point_out_grenade(canvas, math.radians(player.yaw) - math.atan2(y, x))
+
+
+def _point_out_grenade(canvas: Canvas, turn: float) -> None:
+    for name, reach, side, tilt in ("grenade", 90, 30, 0), ("arrow", 118, 16, math.degrees(turn)):
+        at = canvas.width / 2 + math.sin(turn) * reach, canvas.height / 2 - math.cos(turn) * reach
+        canvas.stamp(name, *at, side, ENEMY, tilt)
 
 
 def draw_dazes(canvas: Canvas, now: Instant, player: Player) -> None:

@@ -10,7 +10,7 @@ from iw4l_player.sim.world import World
 from iw4l_player.ui.canvas import Canvas
 from iw4l_player.ui.hud.instant import Instant, team_color
 from iw4l_player.ui.hud.kit import draw_advice
-from iw4l_player.ui.hud.markers import Badge, draw_badge
+from iw4l_player.ui.hud.markers import Badge, Marker, draw_badge
 from iw4l_player.ui.lore import map_title, team_art, team_title
 from iw4l_player.ui.theme import (
     ACCENT,
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
     figures: tuple[int | str, ...]  # By column.
 
 
-def draw_clock(canvas: Canvas, now: Instant, *badges: Badge) -> None:
+def draw_clock(canvas: Canvas, now: Instant, markers: list[Marker]) -> None:
     match = now.match
     rules = match.rules
     if rules.teams:
@@ -58,8 +58,8 @@ def draw_clock(canvas: Canvas, now: Instant, *badges: Badge) -> None:
     if match.phase == Phase.PLAYING and match.phase_ends:
         seconds = max(math.ceil((match.phase_ends - now.time) / 1000), 0)
     canvas.keep(_clock, seconds, ours, theirs, rules.score_limit)
-    if badges and not rules.rounds:
-        canvas.keep(_flags, *badges)
+    if markers and not rules.rounds:
+        canvas.keep(_flags, *(marker.badge for marker in markers))
 
 
 def _clock(canvas: Canvas, seconds: int | None, ours: int, theirs: int, limit: int) -> None:
