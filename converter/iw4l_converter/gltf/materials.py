@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 import pygltflib as gl
@@ -30,6 +31,7 @@ _WATER_ROUGHNESS = 0.1
 _PLAIN_REFLECTANCE = 0.04  # What glTF's specular colour multiplies.
 _DECAL_LIFT = 0.04  # Inches. glTF has no depth bias, and a ray tracer draws coincident faces black.
 _LIFT_PER_LAYER = 0.01
+_VEIL_ALPHA = 0.005
 _LIT_SLOTS = [Slot.LIT, Slot.LIT + Lighting.SUN]
 
 
@@ -104,6 +106,20 @@ class Materials:
         self._unlight(made)
         return Look(self.document.add("materials", made))
 
+    def veil(self, name: str, texture: Texture) -> Look:
+        """Shines as the texture would, and is so nearly clear that the sun comes through."""
+        surface = gl.PbrMetallicRoughness(baseColorFactor=[0.0, 0.0, 0.0, _VEIL_ALPHA], metallicFactor=0.0)
+        strength = {"emissiveStrength": 1 / _VEIL_ALPHA}
+        made = gl.Material(
+            name=name,
+            pbrMetallicRoughness=surface,
+            alphaMode=gl.BLEND,
+            emissiveFactor=[1.0, 1.0, 1.0],
+            emissiveTexture=gl.TextureInfo(index=self._bind(texture, (False, True))),
+            extensions=self.document.extension("KHR_materials_emissive_strength", strength),
+        )
+        return Look(self.document.add("materials", made))
+
     def find_texture(self, kind: Kind, image: str) -> Texture | None:
         texture = texture_of(self.scope, kind, image)
         if texture is None:
@@ -130,7 +146,7 @@ class Materials:
             _make_emissive(made)
         else:
             self._add_relief(material, made)
-            if lightmap:
+            if lightmap:  # Occlusion scales indirect light alone, and that is what a lightmap holds.
                 made.occlusionTexture = gl.OcclusionTextureInfo(
                     index=self._bind(lightmap, (True, True)), texCoord=1
                 )
@@ -195,7 +211,7 @@ class Materials:
 
     def _image(self, texture: Texture) -> gl.Image:
         if self._folder is not None:
-            return gl.Image(name=texture.name, uri=f"{self._folder}/{texture.file_name}")
+            return gl.Image(name=texture.name, uri=quote(f"{self._folder}/{texture.file_name}"))
         content = np.frombuffer(png(texture.pixels(self.scope)), np.uint8)
         return gl.Image(name=texture.name, mimeType="image/png", bufferView=self.document.view(content))
 

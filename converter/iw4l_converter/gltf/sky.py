@@ -1,4 +1,7 @@
-"""The sky, as a globe well outside the map that is seen only from within."""
+"""The sky, as a globe well outside the map that is seen only from within.
+
+glTF has no environment, so a dome hidden behind the globe gives a ray tracer the sky's light.
+"""
 
 from dataclasses import replace
 
@@ -14,15 +17,15 @@ from iw4l_converter.gltf.parts import Part
 from iw4l_converter.gltf.textures import Kind
 from iw4l_converter.gltf.units import placement
 
-_RINGS, _SEGMENTS = 24, 48
+_GLOBE_RINGS, _DOME_RINGS = 24, 6  # From pole to pole.
+_DOME_DISTANCE = 1.2  # In radii of the globe, which must fit within its coarse faces.
 
 
 def add_sky(export: Export, world: World, centre: np.ndarray, radius: float) -> None:
-    mesh = _sky_model(export, world.sky_model, radius) if world.sky_model else None
-    if mesh is None:
-        mesh = _globe(export, world, radius)
-    if mesh is not None:
-        export.document.node("sky", mesh=mesh, **placement(centre))
+    model = _sky_model(export, world.sky_model, radius) if world.sky_model else None
+    meshes = _painted_sky(export, world, radius) if model is None else {"sky": model}
+    for name, mesh in meshes.items():
+        export.document.node(name, mesh=mesh, **placement(centre))
 
 
 def _sky_model(export: Export, name: str, radius: float) -> int | None:
@@ -40,19 +43,26 @@ def _sky_model(export: Export, name: str, radius: float) -> int | None:
     return mesh
 
 
-def _globe(export: Export, world: World, radius: float) -> int | None:
+def _painted_sky(export: Export, world: World, radius: float) -> dict[str, int | None]:
     materials = (export.scope.find(Material, name) for name in world.materials)
     material = next((each for each in materials if each and each.sky and each.color_map), None)
     image = world.sky_image or (material and material.color_map and material.color_map.image)
     texture = export.materials.find_texture(Kind.SKY, image) if image else None
     if texture is None:
-        return None
-    u, v = (
-        grid.ravel() for grid in np.meshgrid(np.linspace(0, 1, _SEGMENTS + 1), np.linspace(0, 1, _RINGS + 1))
-    )
-    corners = np.arange(len(u)).reshape(_RINGS + 1, -1)[:-1, :-1].reshape(-1, 1, 1)
-    below = _SEGMENTS + 1
-    triangles = (corners + np.array([(0, 1, below), (1, below + 1, below)])).reshape(-1, 3)
-    name, outward = material.name if material else "sky", direction_at(u, v)
-    part = Part(name, triangles, outward * radius, -outward, np.stack([u, v], -1))
-    return export.meshes.add_dressed("sky", [(part, export.materials.backdrop(name, texture))])
+        return {}
+    seen = export.materials.backdrop(material.name if material else "sky", texture)
+    parts = {"sky": (_globe(radius, _GLOBE_RINGS, _GLOBE_RINGS), seen)}
+    if not export.materials.shadeless:
+        dome = _globe(radius * _DOME_DISTANCE, _DOME_RINGS, _DOME_RINGS // 2)
+        parts["sky_light"] = dome, export.materials.veil("sky_light", texture)
+    return {name: export.meshes.add_dressed(name, [part]) for name, part in parts.items()}
+
+
+def _globe(radius: float, rings: int, kept: int) -> Part:
+    """The topmost rings of a sphere that faces inward."""
+    across = 2 * rings + 1
+    u, v = (grid.ravel() for grid in np.meshgrid(np.linspace(0, 1, across), np.arange(kept + 1) / rings))
+    corners = np.arange(len(u)).reshape(-1, across)[:-1, :-1].reshape(-1, 1, 1)
+    triangles = (corners + np.array([(0, 1, across), (1, across + 1, across)])).reshape(-1, 3)
+    outward = direction_at(u, v)
+    return Part("", triangles, outward * radius, -outward, np.stack([u, v], -1))

@@ -88,8 +88,8 @@ def answer(order):
         bpy.data.batch_remove(list(things))
     bpy.context.scene.world = None
     bpy.ops.import_scene.gltf(filepath=order["file"])
-    for material in bpy.data.materials if "suns" in order else ():
-        make_matte(material)
+    if "suns" in order:
+        make_matte(bpy.data.materials["paint"])
     return {
         "objects": {thing.name: describe(thing) for thing in bpy.context.scene.objects},
         "materials": [material.name for material in bpy.data.materials],

@@ -9,10 +9,12 @@ from scipy.spatial import KDTree
 from iw4l_cache.records.animation import Animation
 from iw4l_cache.records.model import FULL_WEIGHT, Model
 from iw4l_cache.records.weapon import Weapon
+from iw4l_cache.records.world import World
 from iw4l_cache.scope import Scope
 from iw4l_cache.space import axes_from_angles, axes_from_quaternion, normalized
 from iw4l_converter.gltf.maps import MapOptions, export_map
 from iw4l_converter.gltf.models import ModelOptions, export_model
+from iw4l_converter.gltf.sky import add_sky
 from iw4l_converter.gltf.weapons import export_weapon
 from iw4l_converter.sample.shaders.materials import make_material
 from iw4l_converter.sample.shaders.recipe import Kind
@@ -29,6 +31,7 @@ POSES = {
     "dsr50_mp": [("viewmodel_dsr50_reload", 1.87)],
 }
 SLOPE_BYTES = 150, 165  # Alpha and green.
+HALF_LIGHT = 188, 188, 188, 255
 SUNS = [(1, 0, 1), (-1, 0, 1), (0, 1, 1), (0, -1, 1)]
 
 
@@ -42,12 +45,14 @@ def seen(reference, baked_reference, once):
         exports |= {
             "map": export_map(reference, MapOptions()),
             "tile": export_model(bumpy, "tile", ModelOptions()),
+            "outdoors": export_model(bumpy.plus([swatch("sky", HALF_LIGHT)]), "tile", ModelOptions()),
         }
+        add_sky(exports["outdoors"], World("world", sky_image="sky"), np.zeros(3), 1000)
         orders = {
             name: {"file": saved(export, folder / f"{name}.glb"), "poses": POSES.get(name, ())}
             for name, export in exports.items()
         }
-        orders["tile"]["suns"] = SUNS
+        orders["tile"]["suns"], orders["outdoors"]["suns"] = SUNS, SUNS[::2]
         orders["shared"] = {"file": next(baked_reference.glob("*/gltf/iw4/models/weapon_g36.glb"))}
         ask_blender(orders, folder)
 
@@ -129,3 +134,8 @@ def test_a_normal_map_leans_the_way_that_the_games_shaders_lean_it(seen):
     across, down = np.array(SLOPE_BYTES) / 255 * (4.08, 4.0645) - (2.08, 2.0645)
     normal = normalized(UP + across * np.array(ALONG_U) + down * np.cross(UP, ALONG_U))
     assert np.array(seen["tile"]["brightness"]) * np.pi == pytest.approx(normalized(SUNS) @ normal, abs=0.06)
+
+
+def test_the_sky_adds_its_light_and_lets_the_sun_through(seen):
+    added = np.array(seen["outdoors"]["brightness"]) - seen["tile"]["brightness"][::2]
+    assert added == pytest.approx(0.5 * 0.92, abs=0.08)  # The leaning tile sees that share of the sky.

@@ -107,3 +107,9 @@ def test_one_tinted_mesh_gives_all_of_its_material_vertex_colours():
         for mesh in export.document.gltf.meshes
     ]
     assert np.array(colors) / 65535 == pytest.approx(np.array([(1, 1, 1, 1), (1, 0.25, 0, 0.5)]), abs=0.003)
+
+
+def test_a_shared_textures_address_is_percent_encoded():
+    scope = Scope.of([tile(), make_material("paint", Kind.MODEL, "a+b@c"), swatch("a+b@c", (9,) * 4)])
+    image, *_ = export_model(scope, "tile", ModelOptions(), "../textures").document.gltf.images
+    assert image.uri.startswith("../textures/a%2Bb%40c-color-")
