@@ -15,6 +15,14 @@ _LONGEST_VECTOR = 4
 _NAMES_SHOWN = 8
 
 
+class Thing(msgspec.Struct):
+    """A static model or an entity. Where it stands is the later place, if it has two."""
+
+    kind: str
+    name: str
+    origin: list[float]
+
+
 class Detail(msgspec.Struct, omit_defaults=True):
     """A field's two values; or a note in words, perhaps with the lines of a unified diff.
 
@@ -26,8 +34,19 @@ class Detail(msgspec.Struct, omit_defaults=True):
     after: Any = msgspec.UNSET
     note: str = ""
     lines: tuple[str, ...] = ()
+    of: Thing | None = None  # Whose field it is, in a map.
 
     def __str__(self) -> str:
+        if self.of is None:
+            return self._change()
+        thing, place = f"{self.of.kind.replace('_', ' ')} {self.of.name}".rstrip(), shown(self.of.origin)
+        if self.field != "origin" or self.note:
+            return f"{thing} at {place}: {self._change()}"
+        if self.before and self.after:
+            return f"{thing} moved {shown(self.before)} -> {place}"
+        return f"{thing} {'added at' if self.after else 'removed from'} {place}"
+
+    def _change(self) -> str:
         if self.before is msgspec.UNSET:
             return f"{self.field} {self.note}"
         return f"{self.field} {shown(self.before)} -> {shown(self.after)}"

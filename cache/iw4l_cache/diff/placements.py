@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from iw4l_cache.diff.fields import Detail, plain, record_details, shown
+from iw4l_cache.diff.fields import Detail, Thing, plain, record_details
 from iw4l_cache.record import Vec3, vec3
 from iw4l_cache.records.entities import Entities, origin_of
 from iw4l_cache.records.world import World
@@ -14,15 +14,20 @@ from iw4l_cache.space import angles_from_axes
 
 
 class _Placed(NamedTuple):
-    label: str
+    kind: str
+    name: str
     origin: Vec3
     keys: tuple[tuple[str, Any], ...]
+
+    @property
+    def thing(self) -> Thing:
+        return Thing(self.kind, self.name, plain(self.origin))
 
 
 # Ways to tell that two are the same thing, the surest first.
 _LIKENESSES: tuple[Callable[[_Placed], Hashable], ...] = (
-    lambda placed: (placed.label, placed.origin),
-    lambda placed: placed.label,
+    lambda placed: (placed.name, placed.origin),
+    lambda placed: placed.name,
     lambda placed: placed.origin,
 )
 
@@ -50,17 +55,15 @@ def _static_models(world: World) -> list[_Placed]:
         *(each.tolist() for each in (rows["model"], origins, angles, scales)), strict=True
     ):
         keys = {"model": world.models[model], "origin": vec3(origin), "angles": vec3(turn), "scale": scale}
-        placed.append(_Placed(f"static model {world.models[model]}", vec3(origin), tuple(keys.items())))
+        placed.append(_Placed("static_model", world.models[model], vec3(origin), tuple(keys.items())))
     return placed
 
 
 def _entities(entities: Entities) -> list[_Placed]:
     placed = []
     for entity in entities.entities:
-        words = ("entity", *(entity.get(key) for key in ("classname", "targetname", "model")))
-        placed.append(
-            _Placed(" ".join(filter(None, words)), origin_of(entity), tuple(sorted(entity.items())))
-        )
+        name = " ".join(filter(None, map(entity.get, ("classname", "targetname", "model"))))
+        placed.append(_Placed("entity", name, origin_of(entity), tuple(sorted(entity.items()))))
     return placed
 
 
@@ -71,18 +74,19 @@ def _placement_details(before: list[_Placed], after: list[_Placed]) -> Iterator[
         pairs, gone, come = _pair_nearest(gone, come, likeness)
         for old, new in pairs:
             yield from _key_details(old, new)
-    for verb, rest in (("removed from", gone), ("added at", come)):
-        yield from (Detail(each.label, note=f"{verb} {shown(plain(each.origin))}") for each in rest)
+    yield from (Detail("origin", plain(each.origin), None, of=each.thing) for each in gone)
+    yield from (Detail("origin", None, plain(each.origin), of=each.thing) for each in come)
 
 
 def _key_details(old: _Placed, new: _Placed) -> Iterator[Detail]:
     old_keys, new_keys = dict(old.keys), dict(new.keys)
-    if moved := old.origin != new.origin:
-        yield Detail(f"{old.label} moved", plain(old.origin), plain(new.origin))
+    if old.origin != new.origin:
+        yield Detail("origin", plain(old.origin), plain(new.origin), of=new.thing)
+    elif old_keys.get("origin") != new_keys.get("origin"):
+        yield Detail("origin", note="is written another way", of=new.thing)
     for key in old_keys | new_keys:
-        if old_keys.get(key) != new_keys.get(key) and not (moved and key == "origin"):
-            field = f"{old.label} at {shown(plain(new.origin))}: {key}"
-            yield Detail(field, plain(old_keys.get(key)), plain(new_keys.get(key)))
+        if key != "origin" and old_keys.get(key) != new_keys.get(key):
+            yield Detail(key, plain(old_keys.get(key)), plain(new_keys.get(key)), of=new.thing)
 
 
 def _pair_nearest(

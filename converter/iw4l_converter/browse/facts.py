@@ -47,7 +47,7 @@ def texts(asset: Asset) -> dict[str, str]:
     """What is best read as lines, by its title."""
     match asset:
         case Shader():
-            return {"disassembly": disassemble(asset.bytecode.tobytes()), "GLSL": asset.glsl}
+            return {"disassembly": disassemble(asset.bytecode.tobytes()), "glsl": asset.glsl}
         case RawFile() if asset.data.all():  # Text holds no NUL.
             return {"text": asset.text}
         case StringTable():

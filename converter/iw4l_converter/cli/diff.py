@@ -1,5 +1,7 @@
 """iw4l-bake diff."""
 
+import atexit
+import gc
 import json
 import re
 
@@ -55,7 +57,15 @@ def command(
 
     A and B are each a cache folder (for its newest entry), an entry's folder, or the start of an install hash.
     Exits with 0 if they are the same, 1 if they differ, and 2 if it fails.
+
+    \b
+    Examples:
+      iw4l-bake diff 3a68 a36c --html changes.html
+      iw4l-bake diff old-cache new-cache --type weapon --name 'g36*'
     """
+    atexit.register(
+        gc.freeze
+    )  # Python's last collection would visit all of numpy and h5py: a sixth of the run.
     before, after = _entry(a, cache), _entry(b, cache)
     wanted = Filter([asset_type(each) for typed in types for each in typed.split(",")], names, zones)
     changes = changes_of(compare(before, after, wanted), brief=brief)
@@ -78,7 +88,11 @@ def command(
 def _entry(typed: str, cache: str | None) -> Entry:
     path = typed_path(typed)
     if path.is_dir():
-        return Store(path).entry()
+        store = Store(path)
+        entry = store.entry()
+        for error in store.unreadable():  # It may be the one that was meant.
+            complain(f"Comparing {entry.path}, since another entry cannot be read. {error}")
+        return entry
     if path.name == MANIFEST and path.is_file():
         return Entry(path.parent)
     if _HASH.fullmatch(str(path)):

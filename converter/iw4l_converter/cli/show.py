@@ -35,12 +35,17 @@ def command(
     """Show an asset's values, what it uses and what uses it.
 
     A script, a table and a map's entities come with their text, and a shader with its disassembly and GLSL.
+
+    \b
+    Examples:
+      iw4l-bake show weapon m4_mp
+      iw4l-bake show image '*lightmap0_primary' --map mp_rust
     """
     found = _named(search(Store(cache), install, Filter([asset_type(kind)], [name], zones), map_name), name)
     held = in_use(found, map_name)[0]
     asset = held.whole()
     report = held.identity() | {
-        "also_in": [f"{each.pack.game} {each.pack.source}" for each in found if each != held],
+        "also_in": [{"game": each.pack.game, "zone": each.pack.source} for each in found if each != held],
         "facts": facts(held, asset),
         "uses": uses(held, asset),
         "used_by": [each.identity() for each in once_each(list(used_by(held)))],
@@ -63,7 +68,8 @@ def _named(found: list[Held], name: str) -> list[Held]:
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     yield printable("{type} {name} in {game} {zone}".format_map(report))
     if report["also_in"]:
-        yield printable(f"Also in {', '.join(report['also_in'])}; --zone or --map chooses.")
+        places = ", ".join("{game} {zone}".format_map(each) for each in report["also_in"])
+        yield printable(f"Also in {places}; --zone or --map chooses.")
     values = list(_flat(report["facts"]))
     width = max((len(path) for path, _ in values), default=0)
     yield from (printable(f"  {path:{width}}  {shown(value)}") for path, value in values)

@@ -82,6 +82,13 @@ def test_entities():
     ]
 
 
+def test_an_origin_that_is_only_written_another_way():
+    before, after = (
+        Entities("a", ({"classname": "light", "origin": text},)) for text in ("1 2 3", "1.0 2 3")
+    )
+    assert said(before, after) == ["entity light at (1, 2, 3): origin is written another way"]
+
+
 def test_scripts_tables_and_shaders_get_a_text_diff(reference):
     (script,) = describe(RawFile.of("a", "one\ntwo\n"), RawFile.of("a", "one\n2\n"))
     assert (str(script), script.lines) == (

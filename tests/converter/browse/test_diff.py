@@ -92,6 +92,10 @@ def test_filters_and_pictures(iw4l, updates, tmp_path):
         "moved (-470, -290, 0) -> (-600, -290, 0)"
         in iw4l("diff", first, last, "--type", "world", code=1).stdout
     )
+    (world,) = json.loads(iw4l("diff", first, last, "--type", "world", "--json", code=1).stdout)["changed"]
+    moved = world["details"][0]
+    assert (moved["field"], moved["before"], moved["after"]) == ("origin", [-470, -290, 0], [-600, -290, 0])
+    assert moved["of"].keys() == {"kind", "name", "origin"} and moved["of"]["kind"] == "static_model"
     iw4l("diff", first, last, "--type", "xmodel,xanim")
     iw4l("diff", first, last, "--name", "dsr*")
     iw4l("diff", first, last, "--html", tmp_path / "a.html", code=1)
@@ -106,6 +110,12 @@ def test_failures_exit_with_2(iw4l, tmp_path):
     assert "No asset type" in iw4l("diff", one.path, other.path, "--type", "gun", code=2).stderr
     pack_path(tmp_path, other.manifest.packs[0].sha256).write_bytes(b"damaged")
     assert "damaged" in iw4l("diff", one.path, other.path, code=2).stderr
+
+
+def test_an_entry_that_is_passed_over_is_named(iw4l, tmp_path):
+    older, newer = (entry_of(tmp_path, {"mod": [Weapon("gun", {"damage": damage})]}) for damage in (1, 2))
+    (newer.path / "manifest.json").write_text("{")
+    assert newer.path.name in iw4l("diff", older.path, tmp_path).stderr
 
 
 def test_long_diffs_are_shortened_unless_full(iw4l, tmp_path):

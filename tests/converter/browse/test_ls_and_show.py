@@ -56,7 +56,7 @@ def test_show_gives_facts_and_ties_both_ways(ask):
 def test_show_gives_a_shaders_disassembly_and_glsl(ask):
     text = ask("show", "pixelshader", "floatz_build.hlsl").stdout
     assert "--- disassembly ---\nps_3_0" in text
-    assert "void shade()" in text.partition("--- GLSL ---")[2]
+    assert "void shade()" in text.partition("--- glsl ---")[2]
 
 
 def test_every_type_can_be_shown_and_extracted(ask, tmp_path):
@@ -78,6 +78,8 @@ def test_overridden_versions_are_marked_and_can_be_chosen(iw4l, tmp_path):
         ]["damage"]
 
     assert (damage(), damage("--zone", "common_mp"), damage("--map", "mp_a")) == (2, 1, 3)
+    others = json.loads(iw4l("show", "weapon", "gun", "--json", "--cache", tmp_path).stdout)["also_in"]
+    assert others == [{"game": "iw4", "zone": "common_mp"}, {"game": "iw4", "zone": "mp_a"}]
     assert iw4l("ls", "--cache", tmp_path).stdout.splitlines()[:2] == [
         "weapon  gun  common_mp (overridden)",
         "weapon  gun  patch_mp",
