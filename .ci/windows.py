@@ -12,13 +12,22 @@ UNUSED = ("include", "libs", "Tools", "Scripts", "bin", "lib", "conda-meta", "Li
 # -I keeps out whatever other Python the machine has.
 START = """@echo off
 setlocal
+if not exist "%~dp0python\\python.exe" (
+    echo Unpack the whole zip first: right-click it and choose Extract All.
+    pause
+    exit /b 1
+)
 set "PATH=%~dp0python;%~dp0python\\Library\\bin;%PATH%"
 set iw4l="%~dp0python\\python.exe" -I -X utf8 -m
 """
 # Explorer gives no arguments, or the full path of what is dropped, and closes the console as soon as we end.
+PAUSE_ON_FAILURE = """set code=%errorlevel%
+if "%~1"=="" if not %code%==0 pause
+exit /b %code%
+"""
 LAUNCHERS = {
     "iw4l-bake": """set "games="
-if "%~1"=="%~f1" if exist "%~1\\" set "games=--games"
+if not "%~1"=="" if /i "%~1"=="%~f1" if exist "%~1\\" set "games=--games"
 %iw4l% iw4l_converter %games% %*
 set code=%errorlevel%
 if "%~1"=="" if not %code%==0 echo You can also drop the game's folder on iw4l-bake.cmd, or start play-the-sample.cmd.
@@ -26,14 +35,8 @@ if "%~1"=="" pause
 if defined games pause
 exit /b %code%
 """,
-    "iw4l-play": """%iw4l% iw4l_player %*
-set code=%errorlevel%
-if "%~1"=="" if not %code%==0 pause
-exit /b %code%
-""",
-    "iw4l-master": """%iw4l% iw4l_player.master %*
-exit /b %errorlevel%
-""",
+    "iw4l-play": "%iw4l% iw4l_player %*\n" + PAUSE_ON_FAILURE,
+    "iw4l-master": "%iw4l% iw4l_player.master %*\n" + PAUSE_ON_FAILURE,
     "play-the-sample": """set "game=%LOCALAPPDATA%\\iw4l\\sample"
 if exist "%game%\\finished" goto bake
 echo Generating the sample game. That happens only once.
@@ -65,20 +68,12 @@ def main() -> None:
         symbols.unlink()
 
     # pip reads environment markers for the machine that it runs on, and so would leave out click's colorama.
-    wheels = ["--platform", "win_amd64", "--only-binary", ":all:", "--target", python / "Lib/site-packages"]
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--no-compile",
-        "--no-warn-conflicts",
-        *wheels,
-        ".",
-        "colorama",
-    )
-    shutil.rmtree(python / "Lib/site-packages/bin")  # Launchers for the machine that builds.
+    packages = python / "Lib/site-packages"
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--no-warn-conflicts"]
+    run(*install, "--platform", "win_amd64", "--only-binary", ":all:", "--target", packages, ".", "colorama")
+    # `bin` has launchers for the machine that builds.
+    for unused in (packages / "bin", *packages.rglob("tests")):
+        shutil.rmtree(unused, ignore_errors=True)
     for name, script in LAUNCHERS.items():
         (folder / f"{name}.cmd").write_text(START + script, newline="\r\n")
     for name in ("README.md", "LICENSE", "NOTICE", ".env.example"):

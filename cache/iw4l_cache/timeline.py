@@ -20,7 +20,8 @@ Result = TypeVar("Result")
 listeners: list[Callable[[Event], None]] = []
 
 _UNHEARD = nullcontext()
-_GPU_TRACK = 1  # In place of a thread's id.
+_GPU_TRACK = (1 << 22) + 1  # In place of a thread's id, and one that no system gives out.
+_gpu_busy_until = 0.0
 
 
 def now() -> float:
@@ -38,7 +39,9 @@ def timed(name: str) -> Callable[[Callable[Arguments, Result]], Callable[Argumen
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         @wraps(function)
         def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-            with span(name):
+            if not listeners:
+                return function(*args, **kwargs)
+            with _span(name):
                 return function(*args, **kwargs)
 
         return call
@@ -47,6 +50,10 @@ def timed(name: str) -> Callable[[Callable[Arguments, Result]], Callable[Argumen
 
 
 def gpu_span(began: float, duration: float) -> None:
+    """Work that was submitted at `began`. It cannot start before the last has ended, nor may slices overlap."""
+    global _gpu_busy_until
+    began = max(began, _gpu_busy_until)
+    _gpu_busy_until = began + duration + 1
     _emit("X", "GPU", ts=began, dur=duration, tid=_GPU_TRACK)
 
 
@@ -75,7 +82,7 @@ def listening(listener: Callable[[Event], None]) -> Iterator[None]:
 
 @contextmanager
 def tracing(path: Path, process: str) -> Iterator[None]:
-    """Write events to a file as they come. Perfetto also opens one that a kill has cut short."""
+    """Write events to a file as they come. It is a bare array, the form that Perfetto opens even if cut short."""
     lock = threading.Lock()
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w") as file:
@@ -84,12 +91,13 @@ def tracing(path: Path, process: str) -> Iterator[None]:
             with lock:
                 file.write(f",\n{json.dumps(event)}")
 
-        file.write('{"traceEvents": [\n' + json.dumps(_event("M", "process_name", args={"name": process})))
+        file.write("[\n" + json.dumps(_event("M", "process_name", args={"name": process})))
+        write(_event("M", "thread_name", tid=_GPU_TRACK, args={"name": "GPU"}))
         try:
             with listening(write), span(process):
                 yield
         finally:
-            file.write("\n]}\n")
+            file.write("\n]\n")
 
 
 @contextmanager
@@ -98,7 +106,7 @@ def _span(name: str) -> Iterator[None]:
     try:
         yield
     finally:
-        _emit("X", name, ts=began, dur=now() - began)
+        _emit("X", name, ts=began, dur=round(now() - began, 3))
 
 
 def _emit(phase: str, name: str, **fields: Any) -> None:
