@@ -14,6 +14,7 @@ import numpy as np
 from iw4l_cache.version import CACHE_FORMAT
 
 POOL_ALIGNMENT = 64
+_COPIED_BYTES = 16384  # Up to here, a copy is quicker than making a view.
 
 Tables = Mapping[str, Sequence[np.ndarray]]  # Each dataset, as the arrays that it is made of.
 
@@ -28,14 +29,19 @@ def hdf5_pieces(tables: Tables) -> Iterator[bytes | memoryview]:
     yield outline.between(position, outline.size)
 
 
-def bytes_of(values: np.ndarray) -> memoryview:
+def bytes_of(values: np.ndarray) -> bytes | memoryview:
+    if values.nbytes <= _COPIED_BYTES:
+        return values.tobytes()
     return np.ascontiguousarray(values).reshape(-1).view(np.uint8).data
 
 
 def _lay_out(outline: "_Outline", tables: Tables) -> list[tuple[int, str]]:
     """Reserve room for each table, and return the offset of each room."""
     offsets = []
-    with h5py.File(outline, "w", alignment_threshold=1, alignment_interval=POOL_ALIGNMENT) as file:
+    # The earliest layout is one that every HDF5 library reads, and that holds no time stamps.
+    with h5py.File(
+        outline, "w", libver="earliest", alignment_threshold=1, alignment_interval=POOL_ALIGNMENT
+    ) as file:
         file.attrs["format"] = CACHE_FORMAT
         file.create_group("index")
         for name, parts in tables.items():

@@ -9,6 +9,7 @@ PACKS = "packs"
 RECEIPTS = "receipts"
 GLTF = "gltf"
 DIGESTS = "digests.json"
+LAST_FAILURE = "last-failure.json"  # The manifest of a bake that made no pack, for `report`.
 LOCK = "bake.lock"
 
 _INSTALL_HASH = re.compile(r"[0-9a-f]{8,64}")

@@ -1,19 +1,38 @@
-"""The bake, against the time that the standard library's zlib needs to inflate the same input."""
+"""The bake, against the time that the standard library's zlib needs to inflate the same input.
+
+Times are wall times on two cores, with the input in the system's file cache and the kernels compiled. zlib gets its
+input from memory, on one core. Memory is the peak resident size of the largest process.
+"""
 
 import os
 import shutil
+import subprocess
 import sys
 import zipfile
 import zlib
+from statistics import median
 
 from iw4l_converter.fastfile.container import Container, open_stream
 from iw4l_converter.fastfile.reader import read_stream
 from iw4l_converter.games.formats import schema_of
-from tests.bench.harness import Result, cost, median_seconds
+from tests.bench.harness import Cost, Result, cost, median_seconds
 from tests.commands import BAKE, bake
 
 HEADER_SIZE = 21
 SIGNED_STREAM_START, CHUNK, CHUNKS_A_GROUP = 16405, 8192, 256
+# A process inherits the peak memory of the one that started it, so a small one must stand between.
+LAUNCHER = """
+import os, resource, subprocess, sys, time
+os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def measured(command):
+    seconds, kilobytes = subprocess.check_output([sys.executable, "-c", LAUNCHER, *map(str, command)]).split()
+    return Cost(float(seconds), int(kilobytes) * 1024)
 
 
 def deflated_zone(path):
@@ -37,17 +56,18 @@ def inflate_seconds(streams, window):
 
 
 def fresh_bake(bench, install, *flags, repeats=3):
+    """The median time and memory of a bake into an empty cache. The last one's stays, as `fresh`."""
     root = bench.folder / "fresh"
     costs = []
     for _ in range(repeats):
         shutil.rmtree(root, ignore_errors=True)
-        costs.append(cost([*BAKE, "--games", install, "--cache", root, *flags]))
-    shutil.rmtree(root)
-    return sorted(costs, key=lambda each: each.seconds)[repeats // 2]
+        costs.append(measured([*BAKE, "--games", install, "--cache", root, *flags]))
+    return Cost(median(each.seconds for each in costs), median(each.peak_bytes for each in costs))
 
 
 def run(bench):
-    install, cache = bench.retail_install, bench.retail_cache
+    install = bench.retail_install
+    assert bench.retail_cache.is_dir()  # Baking it has compiled the kernels.
     zones = sorted(install.rglob("*.ff"))
     zlib_zones = inflate_seconds([deflated_zone(zone) for zone in zones], zlib.MAX_WBITS)
     members = [member for archive in install.rglob("*.iwd") for member in deflated_members(archive)]
@@ -64,39 +84,36 @@ def run(bench):
     yield Result(
         "bake without glTF", plain.seconds / zlib_all, 3, "x", f"{plain.seconds:.2f} s; zlib {zlib_all:.2f} s"
     )
-    yield Result("bake, peak memory of a worker", plain.peak_bytes / 1e9, 1.5, "GB")
 
-    whole = fresh_bake(bench, install, repeats=1).seconds
-    yield Result(
-        "bake with glTF", whole / plain.seconds, 4, "x", f"{whole:.2f} s; without {plain.seconds:.2f} s"
-    )
+    whole = fresh_bake(bench, install, repeats=1)
+    baseline = f"{whole.seconds:.2f} s; without {plain.seconds:.2f} s"
+    yield Result("bake with glTF", whole.seconds / plain.seconds, 4, "x", baseline)
+    peak = max(plain.peak_bytes, whole.peak_bytes)
+    yield Result("bake, peak memory of a worker", peak / 1e9, 1.5, "GB", "with or without glTF")
 
     imports = median_seconds(lambda: cost([sys.executable, "-c", "import numpy, h5py"]), 9)
-    idle = median_seconds(lambda: cost([*BAKE, "--games", install, "--cache", cache, "--no-gltf"]), 9)
+    idle = median_seconds(lambda: cost([*BAKE, "--games", install, "--cache", bench.folder / "fresh"]), 9)
     yield Result(
         "bake with nothing to do", idle / imports, 2, "x", f"{idle:.3f} s; import numpy, h5py {imports:.3f} s"
     )
 
-    shutil.copytree(install, bench.folder / "tenfold", copy_function=os.link)
-    largest = max((bench.folder / "tenfold").rglob("*.ff"), key=lambda zone: zone.stat().st_size)
-    for copy in range(9):  # Jobs go by a zone's name, so each is baked in full.
-        os.link(largest, largest.with_stem(f"{largest.stem}_{copy}"))
-    tenfold = fresh_bake(bench, bench.folder / "tenfold", "--no-gltf", repeats=1)
-    shutil.rmtree(bench.folder / "tenfold")
-    yield Result(
-        "bake of ten maps, time", tenfold.seconds / plain.seconds, 10, "x", f"{tenfold.seconds:.2f} s"
-    )
-    growth = round(tenfold.peak_bytes / plain.peak_bytes, 1)
-    yield Result(
-        "bake of ten maps, memory",
-        growth,
-        1,
-        "x",
-        f"{tenfold.peak_bytes / 1e6:.0f} MB; one {plain.peak_bytes / 1e6:.0f} MB",
-    )
-
+    yield from tenfold(bench, plain)
+    shutil.rmtree(bench.folder / "fresh")
     if bench.unlinker:
         yield against_unlinker(bench)
+
+
+def tenfold(bench, one):
+    """The map under ten names. Jobs go by name, so each is baked in full, but all ten use the same images."""
+    install = shutil.copytree(bench.retail_install, bench.folder / "tenfold", copy_function=os.link)
+    largest = max(install.rglob("*.ff"), key=lambda zone: zone.stat().st_size)
+    for copy in range(9):
+        os.link(largest, largest.with_stem(f"{largest.stem}_{copy}"))
+    ten = fresh_bake(bench, install, "--no-gltf", repeats=1)
+    shutil.rmtree(install)
+    yield Result("bake of ten maps, time", ten.seconds / one.seconds, 10, "x", f"{ten.seconds:.2f} s")
+    baseline = f"{ten.peak_bytes / 1e6:.0f} MB; one {one.peak_bytes / 1e6:.0f} MB"
+    yield Result("bake of ten maps, memory", ten.peak_bytes / one.peak_bytes, 1, "x", baseline)
 
 
 def against_unlinker(bench):

@@ -11,7 +11,7 @@ import msgspec
 
 from iw4l_cache.errors import DamagedCacheError, Iw4lError
 from iw4l_cache.files import write_whole
-from iw4l_cache.layout import DIGESTS, entry_folders, pack_path
+from iw4l_cache.layout import DIGESTS, LAST_FAILURE, entry_folders, pack_path
 from iw4l_cache.manifest import MANIFEST, Manifest, read_manifest
 from iw4l_cache.version import VERSION
 from iw4l_converter.bake import stages
@@ -75,7 +75,9 @@ def bake(
         sources = sources_of(selection, digests)
         manifest = assemble(path.name, maker.make(selection), sources, requested)
         if not manifest.packs:
+            write_whole(root / LAST_FAILURE, manifest.encode())
             raise Iw4lError(str(manifest.problems[0]))
+        (root / LAST_FAILURE).unlink(missing_ok=True)
         # The game can be played from here on. glTF that was made from these same packs stays valid.
         published = before if before and _without_gltf(before) == manifest else manifest
         _publish(path, published, before)

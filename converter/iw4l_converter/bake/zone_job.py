@@ -5,6 +5,7 @@ from pathlib import Path
 
 from iw4l_cache.manifest import Origin, Problem
 from iw4l_cache.timeline import span
+from iw4l_converter.bake.machine import give_memory_back
 from iw4l_converter.bake.output import Output
 from iw4l_converter.bake.receipts import Receipt
 from iw4l_converter.fastfile.errors import ZoneError
@@ -15,6 +16,7 @@ from iw4l_converter.install.model import File
 
 
 def bake_zone(root: Path, game: str, language: str, file: File) -> Receipt:
+    give_memory_back()
     try:
         with span("inflate and walk"):
             zone = read_zone(file.path)

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ import msgspec
 from iw4l_cache.commandline import PlainFailures, cache_options, say
 from iw4l_cache.entry import Entry
 from iw4l_cache.errors import Iw4lError
+from iw4l_cache.layout import LAST_FAILURE
+from iw4l_cache.manifest import read_manifest
 from iw4l_cache.places import typed_path
 from iw4l_cache.store import Store
 from iw4l_cache.version import CACHE_FORMAT, VERSION
@@ -46,6 +49,8 @@ def command(output: str, cache: str | None, install: str | None) -> None:
         report["cache_errors"] = [str(error) for error in store.unreadable()]
     except Iw4lError as error:
         report |= {"entries": [], "cache_errors": [str(error)]}
+    with suppress(Iw4lError):  # As a rule there is none.
+        report["entries"].insert(0, _describe(Entry(store.root, read_manifest(store.root / LAST_FAILURE))))
     path = typed_path(output)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(_without_folders(json.dumps(report, indent=1), store.root).encode() + b"\n")

@@ -25,22 +25,38 @@ class Container:
     masked: bool = False
 
 
-@dataclass
 class Stream:
-    file: str
-    data: bytearray
-    complete: bool = False  # False for a file that is cut. It is walked all the same, to say where it ends.
+    """A zone as it inflates. Its first word says about how much room that takes."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.complete = (
+            False  # False for a file that is cut. It is walked all the same, to say where it ends.
+        )
+        self.data = self._room = np.empty(0, np.uint8)
+
+    @property
+    def declared_size(self) -> int:
+        return int.from_bytes(self.data[:4].data, "little") if len(self.data) >= 4 else 0
+
+    def append(self, piece: bytes, limit: int) -> None:
+        start, end = len(self.data), len(self.data) + len(piece)
+        if end > len(self._room):
+            # In one piece, since growing by steps leaves a worker's heap larger after each zone.
+            wanted = min(max(self.declared_size, 2 * start), limit) + OUTPUT_PIECE
+            self._room = np.empty(max(wanted, end), np.uint8)
+            self._room[:start] = self.data
+        self._room[start:end] = np.frombuffer(piece, np.uint8)
+        self.data = self._room[:end]
 
 
 def open_stream(file: str, content: bytes, container: Container) -> Stream:
-    stream = Stream(file, bytearray())
+    stream = Stream(file)
     limit = min(limits.MAX_ZONE_BYTES, max(limits.FREE_BYTES, limits.MAX_INFLATION * len(content)))
     pieces = _decompress(stream, memoryview(content), container)
     for piece in _unmasked(pieces) if container.masked else pieces:
-        stream.data += piece
-        if len(stream.data) > limit or (
-            len(stream.data) >= 4 and _declared_size(stream) > limits.MAX_ZONE_BYTES
-        ):
+        stream.append(piece, limit)
+        if len(stream.data) > limit or stream.declared_size > limits.MAX_ZONE_BYTES:
             cause = (
                 f"the zone inflates beyond the limit of {limit // limits.MIB:,} MiB for a file of this size"
             )
@@ -48,14 +64,10 @@ def open_stream(file: str, content: bytes, container: Container) -> Stream:
     return stream
 
 
-def _declared_size(stream: Stream) -> int:
-    return int.from_bytes(stream.data[:4], "little")
-
-
 def _decompress(stream: Stream, content: memoryview, container: Container) -> Iterator[bytes]:
     if container.zstd:
         yield from _unzstd(stream.file, content[container.header_size :])
-        stream.complete = len(stream.data) > _declared_size(stream)
+        stream.complete = len(stream.data) > stream.declared_size
     elif container.signed:
         chunks = SignedChunks(stream.file, content, container.header_size)
         stream.complete = yield from _inflate(stream.file, chunks)

@@ -39,11 +39,11 @@ program_for = cache(Program)
 def read_stream(stream: Stream, schema: Schema, scrambled: Collection[str] = ()) -> Zone:
     """Walk a stream, which overwrites its pointers. It is refused if it holds an asset of a `scrambled` type."""
     start = 4 * (SIZE_WORDS + len(schema.blocks))
-    bits = _pointer_bits(stream.data[start : start + 32], schema)
+    bits = _pointer_bits(stream.data[start : start + 32].tobytes(), schema)
     program = program_for(schema, bits)
     size, declared = _sizes(stream, start, program)
 
-    walked = _prepare(program, np.frombuffer(stream.data, np.uint8), declared, start)
+    walked = _prepare(program, stream.data, declared, start)
     status = walk(walked)
     state = walked.state[0]
     memory = Memory(program, walked.data, walked.spans[: state["span_count"]])
@@ -65,7 +65,7 @@ def _sizes(stream: Stream, start: int, program: Program) -> tuple[int, list[int]
     """What the header says of the stream and of each block, if it stays within the limits."""
     if len(stream.data) < start + program.contents.size:
         raise ZoneError(stream.file, "the file ends inside the zone's header", offset=len(stream.data))
-    size, _, *blocks, script_strings = struct.unpack_from(f"<{start // 4 + 1}I", stream.data)
+    size, _, *blocks, script_strings = struct.unpack_from(f"<{start // 4 + 1}I", stream.data.data)
     for count, limit, what in (
         (max(blocks), limits.MAX_ZONE_BYTES, "bytes in a block"),
         (script_strings, limits.MAX_SCRIPT_STRINGS, "script strings"),
@@ -76,7 +76,7 @@ def _sizes(stream: Stream, start: int, program: Program) -> tuple[int, list[int]
     return size, blocks
 
 
-def _pointer_bits(head: bytearray, schema: Schema) -> int:
+def _pointer_bits(head: bytes, schema: Schema) -> int:
     """Read as 64-bit, a 32-bit head has its asset count in the place of a pointer, which is null or "follows"."""
     if 64 not in schema.widths or len(head) < 32:
         return 32

@@ -104,3 +104,11 @@ def test_the_report_has_hashes_and_places_of_problems_but_no_path(game, root, tm
     assert problem["zone"] == "mp_cut" and problem["field"] and problem["offset"] > 0
     assert report["gl_driver"] and len(text) < 10_000
     assert str(tmp_path) not in text and str(Path.home()) not in text
+
+
+def test_the_report_tells_of_a_bake_that_made_no_entry(data, root, tmp_path):
+    bake("--zone", data / "refuse/bad_offsets.ff", "--cache", root, code=1)
+    bake("report", "--cache", root, "-o", tmp_path / "new/report.json")
+    (entry,) = json.loads((tmp_path / "new/report.json").read_text())["entries"]
+    (problem,) = entry["problems"]
+    assert (problem["type"], problem["offset"], len(entry["files"])) == ("techniqueset", 1299, 1)
