@@ -1,4 +1,4 @@
-"""Starts the player as a window would, but off screen, and leaves with its peak memory after one frame."""
+"""Starts the player as `iw4l-play MAP` does, but off screen, and leaves with its peak memory after one frame."""
 
 import os
 import resource
@@ -11,18 +11,17 @@ SIZE = 1920, 1080
 
 
 def open_session(cache, map_name):
-    """Unlike a headless session, it loads ahead every model and program that the match is likely to need."""
-    session = new_session(Options(str(cache), headless=True, size=SIZE))
-    screen = session.screen()
-    session.console.start(session.console.script(f"map {map_name}"), vital=True)
+    """Unlike a headless session, it loads ahead every kernel, model and program that the match is likely to need."""
+    session = new_session(Options(str(cache), size=SIZE))
+
+    def without_window():
+        from iw4l_player.session.screen import Screen
+
+        return Screen(session, SIZE, None)
+
+    session._open_screen = without_window
+    session.console.start(session.console.script(f"map {map_name}; quit"), vital=True)
     session.run()
-
-    from iw4l_player.session.picture import Picture
-
-    picture = Picture(session.match.world)
-    picture.preload(session.match.world)
-    list(screen.renderer.upload(picture.stage))
-    screen.switch_to(picture)
     return session
 
 

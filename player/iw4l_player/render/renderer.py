@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +14,17 @@ from iw4l_cache.errors import Iw4lError
 from iw4l_cache.record import vec3
 from iw4l_cache.records.engine_inputs import CodeTexture
 from iw4l_cache.timeline import listeners, span
-from iw4l_player.render.device.filters import Filters, plain_state, vision_values
-from iw4l_player.render.device.images import make_samplers
+from iw4l_player.render.device.filters import Filters
 from iw4l_player.render.device.pictures import Pictures
 from iw4l_player.render.device.resident import Resident
-from iw4l_player.render.device.targets import Screen, ShadowMaps, Size, Target
+from iw4l_player.render.device.samplers import make_samplers
+from iw4l_player.render.device.targets import Screen, ShadowMaps, Size
 from iw4l_player.render.device.timer import GpuTimer
 from iw4l_player.render.frame.plan import plan_frame
-from iw4l_player.render.frame.submit import send_frame, submit
+from iw4l_player.render.frame.sequence import Filter, Targets, draw_frame
 from iw4l_player.render.frame.tables import Options, ViewNumber
 from iw4l_player.render.gl import enums
+from iw4l_player.render.gl.context import NoOpenGLError
 from iw4l_player.render.gl.functions import GL
 from iw4l_player.render.gl.objects import Objects
 from iw4l_player.render.overlay import Overlay
@@ -35,7 +36,6 @@ _UNTIMED = nullcontext()
 _STEP_SECONDS = 0.012
 _ERROR_FLAGS = 8  # A driver may hold several, and gives one at each call.
 _SHADOW_SIZES = 256, 4096
-_FARTHEST = 1e9  # What a spot's shadow map holds where nothing casts.
 
 
 class FrameStats(NamedTuple):
@@ -47,6 +47,8 @@ class FrameStats(NamedTuple):
 class Renderer:
     def __init__(self, gl: GL, settings: RenderSettings | None = None) -> None:
         self.gl, self.settings = gl, settings or RenderSettings()
+        if lacking := gl.lacking():
+            raise NoOpenGLError(f"{gl.driver} has no {lacking}")
         for alignment in enums.UNPACK_ALIGNMENT, enums.PACK_ALIGNMENT:
             gl.PixelStorei(alignment, 1)
         gl.Enable(enums.TEXTURE_CUBE_MAP_SEAMLESS)
@@ -56,19 +58,23 @@ class Renderer:
         self._filters = Filters(self._objects, samplers)
         self._timer = GpuTimer(self._objects)
         self._residents: dict[Stage, Resident] = {}
-        self._screen, self._screen_made_for = Screen(gl, (1, 1), 1), ((1, 1), 1)
-        self._shadows, self._shadow_size = ShadowMaps(gl, 0), 0
+        self._screen = Screen(gl, (1, 1), 1)
+        self._shadows = ShadowMaps(gl, 0)
         self._applied: tuple[Size, Stage | None, RenderSettings] | None = None
-        self._vision, self._nothing = vision_values(None, None), Scene()
+        self._targets = Targets(no_vertices=self._objects.make("VertexArray"))
+        self._nothing = Scene()
+
+    def upload_ahead(self, stage: Stage) -> bool:
+        """Send a few of the images of a stage that another thread is still adding to. False if none was waiting."""
+        return self._resident(stage).upload_some_images() > 0
 
     def upload(self, stage: Stage, *, warm: bool = True) -> Iterator[float]:
         """Gives the share done, every few milliseconds. `warm` links every program that may be needed."""
-        self.release(stage)
-        resident = self._residents[stage] = Resident(self.gl, stage, self.settings)
+        resident = self._resident(stage)
         resident.send_map()
         programs = resident.likely_programs(fallback=self.settings.fallback) if warm else []
         total, paused = resident.unsent() + len(programs), time.perf_counter()
-        for done, _ in enumerate(chain(resident.send_additions(), resident.link(programs))):
+        for done in accumulate(chain(resident.send_additions(), resident.link(programs))):
             if time.perf_counter() - paused > _STEP_SECONDS:
                 yield min(done / total, 1.0)
                 paused = time.perf_counter()
@@ -107,27 +113,25 @@ class Renderer:
                 self._plan(self._residents[stage], camera, scene or self._nothing)
         with span("submit"), self._timer.timing() if listeners else _UNTIMED:
             if stage and camera:
-                self._submit(self._residents[stage], camera.time)
-                self._filters.finish(
-                    self._screen, self._vision, stage.level.glow if self.settings.vision else None
-                )
+                self._residents[stage].move_waves(camera.time)
+                draw_frame(stage.frame, self._targets)
             else:
-                self._clear(self._screen.picture, 0.0)
+                self._clear_picture()
             if overlay and overlay.count:
                 self.pictures.draw(overlay, size)
 
     def present(self) -> None:
         """Copy the last frame to the window, the right way up."""
-        gl, (framebuffer, (width, height), _) = self.gl, self._screen.picture
-        gl.BindFramebuffer(enums.READ_FRAMEBUFFER, framebuffer)
+        gl, (width, height) = self.gl, self._screen.size
+        gl.BindFramebuffer(enums.READ_FRAMEBUFFER, self._screen.picture.framebuffer)
         gl.BindFramebuffer(enums.DRAW_FRAMEBUFFER, 0)
         gl.BlitFramebuffer(0, 0, width, height, 0, height, width, 0, enums.COLOR_BUFFER_BIT, enums.NEAREST)
 
     def read_pixels(self) -> np.ndarray:
         """The last frame as rows of RGB, from the top."""
-        framebuffer, (width, height), _ = self._screen.picture
+        width, height = self._screen.size
         pixels = np.empty((height, width, 3), np.uint8)
-        self.gl.BindFramebuffer(enums.READ_FRAMEBUFFER, framebuffer)
+        self.gl.BindFramebuffer(enums.READ_FRAMEBUFFER, self._screen.picture.framebuffer)
         self.gl.ReadPixels(0, 0, width, height, enums.RGB, enums.UNSIGNED_BYTE, pixels)
         return pixels
 
@@ -139,13 +143,18 @@ class Renderer:
         frame, seen = stage.frame, stage.frame.views[ViewNumber.EYE]
         return FrameStats(seen.end - seen.first, frame.batch_count, frame.triangles)
 
+    def _resident(self, stage: Stage) -> Resident:
+        if stage not in self._residents:
+            self._residents[stage] = Resident(self.gl, stage, self.settings)
+        return self._residents[stage]
+
     def _apply(self, size: Size, stage: Stage | None) -> None:
         gl, settings = self.gl, self.settings
         self._applied = None
-        if self._screen_made_for != (size, settings.msaa):
+        if (self._screen.size, self._screen.samples_asked) != (size, settings.msaa):
             screen = Screen(gl, size, settings.msaa)
             self._screen.objects.close()
-            self._screen, self._screen_made_for = screen, (size, settings.msaa)
+            self._screen = screen
         if stage:
             self._apply_to_stage(size, stage)
         self._applied = size, stage, replace(settings)
@@ -153,10 +162,10 @@ class Renderer:
     def _apply_to_stage(self, size: Size, stage: Stage) -> None:
         settings = self.settings
         shadow_size = int(np.clip(settings.shadow_size, *_SHADOW_SIZES)) if settings.shadows else 0
-        if self._shadow_size != shadow_size:
+        if self._shadows.size != shadow_size:
             shadows = ShadowMaps(self.gl, shadow_size)
             self._shadows.objects.close()
-            self._shadows, self._shadow_size = shadows, shadow_size
+            self._shadows = shadows
         stage.frame.options = Options(
             width=size[0],
             height=size[1],
@@ -168,17 +177,23 @@ class Renderer:
         )
         self._residents[stage].set_anisotropy(settings.anisotropy)
         stage.set_fog(settings.fog)
-        self._vision = (
-            vision_values(stage.level.film, stage.level.glow)
-            if settings.vision
-            else vision_values(None, None)
-        )
-        codes = (
-            CodeTexture.SUN_SHADOW, CodeTexture.SUN_SHADOW_COMPARED, CodeTexture.SPOT_SHADOW,
-            CodeTexture.SPOT_SHADOW_COMPARED, CodeTexture.SCENE, CodeTexture.FLOAT_Z,
-        )  # fmt: skip
-        names = *self._shadows.sun.textures * 2, *self._shadows.spots.textures, *self._screen.copy.textures
-        for code, name in zip(codes, names, strict=True):
+        self._aim_at_targets(stage)
+
+    def _aim_at_targets(self, stage: Stage) -> None:
+        targets, screen, shadows = self._targets, self._screen, self._shadows
+        vision = (stage.level.film, stage.level.glow) if self.settings.vision else (None, None)
+        targets.sun, targets.spots = shadows.sun, shadows.spots
+        targets.scene, targets.resolved = screen.scene, screen.resolved
+        targets.copying = self._filters.copying(screen)
+        targets.finishing = Filter.table(self._filters.finishing(screen, *vision))
+        for code, name in {
+            CodeTexture.SUN_SHADOW: shadows.sun.textures[0],
+            CodeTexture.SUN_SHADOW_COMPARED: shadows.sun.textures[0],
+            CodeTexture.SPOT_SHADOW: shadows.spots.textures[0],
+            CodeTexture.SPOT_SHADOW_COMPARED: shadows.spots.textures[1],
+            CodeTexture.SCENE: screen.copy.textures[0],
+            CodeTexture.FLOAT_Z: screen.copy.textures[1],
+        }.items():
             self._residents[stage].supply(code, name)
 
     def _plan(self, resident: Resident, camera: Camera, scene: Scene) -> None:
@@ -188,31 +203,8 @@ class Renderer:
         while not plan_frame(resident.stage.frame, scene.filled(), *view):
             deque(resident.link(resident.wanted_programs()), maxlen=0)
 
-    def _submit(self, resident: Resident, seconds: float) -> None:
-        gl, frame = self.gl, resident.stage.frame
-        seen_end, sun_end, end, sun_shadow, spot_shadows, *copies = resident.steps.tolist()
-        resident.move_waves(seconds)
-        send_frame(frame)
-        if sun_shadow:
-            self._clear(self._shadows.sun, _FARTHEST)
-            gl.Enable(enums.DEPTH_CLAMP)  # What is nearer the sun than its map reaches still casts a shadow.
-            submit(frame, seen_end, sun_end)
-            gl.Disable(enums.DEPTH_CLAMP)
-        if spot_shadows:
-            self._clear(self._shadows.spots, _FARTHEST)
-            submit(frame, sun_end, end)
-        self._clear(self._screen.scene, 0.0)
-        drawn = 0
-        for copy in copies:
-            if copy >= 0:
-                submit(frame, drawn, copy)
-                self._filters.copy_scene(self._screen)
-                self._screen.scene.enter(gl)
-                drawn = copy
-        submit(frame, drawn, seen_end)
-
-    def _clear(self, target: Target, value: float) -> None:
-        plain_state(self.gl)
-        target.enter(self.gl)
-        self.gl.ClearColor(value, value, value, 1.0)
-        self.gl.Clear(enums.COLOR_BUFFER_BIT | enums.DEPTH_BUFFER_BIT | enums.STENCIL_BUFFER_BIT)
+    def _clear_picture(self) -> None:
+        self.gl.BindFramebuffer(enums.FRAMEBUFFER, self._screen.picture.framebuffer)
+        self.gl.Viewport(0, 0, *self._screen.size)
+        self.gl.ClearColor(0.0, 0.0, 0.0, 1.0)
+        self.gl.Clear(enums.COLOR_BUFFER_BIT)

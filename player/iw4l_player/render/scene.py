@@ -1,10 +1,10 @@
 """What the renderer is asked to draw: a camera, and plain arrays that Python or a kernel may fill."""
 
 import math
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import accumulate
 from typing import Annotated
 
 import numpy as np
@@ -86,6 +86,34 @@ PLACED, DYNAMIC_LIGHT, QUAD = Placed.dtype, DynamicLight.dtype, Quad.dtype
 Placing = tuple[int, ArrayLike, ArrayLike, np.ndarray | None, np.ndarray, ArrayLike | None]
 _UPRIGHT, _ITS_MIDDLE = np.eye(3, dtype=np.float32), np.full(3, np.nan, np.float32)
 
+_BONE_BYTES = 3 * 4 * 4
+_HEAD, _FIRST_BONE = struct.Struct("<ii"), struct.Struct("<i")
+
+
+class Group:
+    """Models that are placed together. It keeps views of their arrays, so it follows whatever rewrites those."""
+
+    def __init__(self, placings: Sequence[Placing], show: int = Show.PLAIN) -> None:
+        self.count, self.bone_count = len(placings), 0
+        self.rows: list[bytes | memoryview] = []  # Joined, these are rows of Placed,
+        self.poses: list[memoryview] = []  # and these their bones.
+        for model, origin, axes, bones, hidden_bones, lit_at in placings:
+            self.rows += (
+                _HEAD.pack(model, show),
+                _floats(origin),
+                _floats(axes),
+                _floats(_ITS_MIDDLE if lit_at is None else lit_at),
+                _FIRST_BONE.pack(NO_BONES if bones is None else self.bone_count),
+                hidden_bones.data,
+            )
+            if bones is not None:
+                self.poses.append(_floats(bones))
+                self.bone_count += len(bones)
+
+
+def _floats(numbers: ArrayLike) -> memoryview:
+    return np.ascontiguousarray(numbers, np.float32).data
+
 
 class Scene:
     """Everything that is not fixed in the map. Each table is read up to its count.
@@ -99,6 +127,8 @@ class Scene:
         self.lights = np.zeros(MAX_DYNAMIC_LIGHTS, DYNAMIC_LIGHT)
         self.quads = np.zeros(MAX_QUADS, QUAD)
         self._filled = Filled(placed=self.placed, bones=self.bones, lights=self.lights, quads=self.quads)
+        self._placed_bytes = self.placed.view(np.uint8).data
+        self._bone_bytes = self.bones.data.cast("B")
         self._counts = self._filled.raw.view(np.int32)[:4]
         self.clear()
 
@@ -134,27 +164,19 @@ class Scene:
         self.placed_count += 1
         self.bone_count = bone_count
 
-    def place_many(self, placings: Sequence[Placing], show: int = Show.PLAIN) -> None:
-        """As `place` for each, several times faster. They are left out unless they all fit."""
-        if not placings:
+    def place_group(self, group: Group) -> None:
+        """As `place` for each of its models, many times faster. They are left out unless they all fit."""
+        first, first_bone = self.placed_count, self.bone_count
+        if not group.count or first + group.count > MAX_PLACED or first_bone + group.bone_count > MAX_BONES:
             return
-        models, origins, axes, bones, hidden_bones, lit_ats = zip(*placings, strict=True)
-        poses = [pose for pose in bones if pose is not None]
-        *starts, bone_count = accumulate(
-            (0 if pose is None else len(pose) for pose in bones), initial=self.bone_count
+        self.placed_count, self.bone_count = first + group.count, first_bone + group.bone_count
+        self._placed_bytes[first * PLACED.itemsize : self.placed_count * PLACED.itemsize] = b"".join(
+            group.rows
         )
-        if self.placed_count + len(placings) > MAX_PLACED or bone_count > MAX_BONES:
-            return
-        if poses:
-            np.concatenate(poses, out=self.bones[self.bone_count : bone_count])
-        rows = self.placed[self.placed_count : self.placed_count + len(placings)]
-        rows["model"], rows["show"], rows["origin"], rows["axes"] = models, show, origins, axes
-        rows["lit_at"] = [_ITS_MIDDLE if point is None else point for point in lit_ats]
-        rows["first_bone"] = [
-            NO_BONES if pose is None else start for pose, start in zip(bones, starts, strict=True)
-        ]
-        rows["hidden_bones"] = hidden_bones
-        self.placed_count, self.bone_count = self.placed_count + len(placings), bone_count
+        self._bone_bytes[first_bone * _BONE_BYTES : self.bone_count * _BONE_BYTES] = b"".join(group.poses)
+        if first_bone and group.bone_count:
+            starts = self.placed["first_bone"][first : self.placed_count]
+            starts[starts != NO_BONES] += first_bone
 
     def add_light(self, origin: ArrayLike, radius: float, color: ArrayLike, direction: ArrayLike = 0) -> None:
         if self.light_count < MAX_DYNAMIC_LIGHTS:

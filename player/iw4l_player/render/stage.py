@@ -16,6 +16,7 @@ from iw4l_player.render.frame.library import Row
 from iw4l_player.render.frame.light_grid import ambient_at
 from iw4l_player.render.frame.moving import MOVING_ROWS
 from iw4l_player.render.frame.tables import Frame
+from iw4l_player.render.frame.visibility import MARKS_IN_A_WORD
 from iw4l_player.render.load.atmosphere import fog_constants, map_constants
 from iw4l_player.render.load.layers import spread_layers
 from iw4l_player.render.load.lighting import add_lighting
@@ -107,9 +108,9 @@ class Stage:
             "moving_rows": MOVING_ROWS,
             "runs": tables.MAX_QUAD_RUNS,
             "quad_vertices": 4 * MAX_QUADS,
-            "depths": len(frame.site.members),
             "pending_cells": len(frame.site.cells),
-            **dict.fromkeys(("marks", "found"), len(frame.site.boxes)),
+            "marks": len(frame.site.boxes) // MARKS_IN_A_WORD + 1,
+            "found": len(frame.site.boxes) + 1,
             **dict.fromkeys(
                 ("entries", "order", "spare", "draws", "commands", "batches"), tables.MAX_ENTRIES + 1
             ),

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -18,6 +18,7 @@ from iw4l_player.sim.step import warm_up
 from iw4l_player.sim.world import World
 
 if TYPE_CHECKING:
+    from iw4l_player.render.stage import Stage
     from iw4l_player.session.picture import Picture
     from iw4l_player.session.session import Session
 
@@ -48,6 +49,7 @@ class Load:
         self.activity = ""  # Why it is taking long.
         self._session, self._mode, self._begin = session, mode, begin
         self._helpers = helpers
+        self._stage: Stage | None = None  # Until it is installed.
 
     def run(self, settle: Callable[[Match], Waiting] | None = None) -> Waiting:
         """`settle` is the last wait, with everything loaded."""
@@ -61,8 +63,11 @@ class Load:
                     yield from self._upload(picture)
                 for _ in settle(match) if settle else ():
                     yield from self._pause()
+            self._stage = None
             session.install(match, picture)
         finally:
+            if self._stage:
+                session.screen().renderer.release(self._stage)
             if session.load is self:
                 session.load = None
 
@@ -70,22 +75,28 @@ class Load:
         options = self._session.options
         store = Store(options.cache)
         self.scope = store.open_map(self.map_name, options.install)
-        world = World(self.scope, self._mode, lambda game: _scope_of_game(store, game))
-        if not options.headless:  # Without a window, only what is used compiles.
-            from iw4l_player.session.first_run import compile_kernels
+        if options.headless:  # Without a window, only what is used compiles.
+            return self._prepare_world(store, self.scope), None
+        from iw4l_player.render.stage import Stage
+        from iw4l_player.session.first_run import compile_kernels
+        from iw4l_player.session.picture import Picture
 
-            compile_kernels()
+        compile_kernels()
+        self._stage = stage = Stage(
+            self.scope
+        )  # First, so that its images travel while the rest is prepared.
+        self.progress = _PREPARED / 2
+        world = self._prepare_world(store, self.scope)
+        picture = Picture(world, stage)
+        picture.preload(world)
+        return world, picture
+
+    def _prepare_world(self, store: Store, scope: Scope) -> World:
+        world = World(scope, self._mode, lambda game: _scope_of_game(store, game))
         warm_up(world)
         for helper in self._helpers:
             helper.prepare(world)
-        if options.headless:
-            return world, None
-        from iw4l_player.session.picture import Picture
-
-        self.progress = _PREPARED / 2
-        picture = Picture(world)
-        picture.preload(world)
-        return world, picture
+        return world
 
     def _on_worker(self, work: Callable[[], Result]) -> Generator[None, None, Result]:
         if not self._session.real_time:
@@ -102,16 +113,22 @@ class Load:
         threading.Thread(target=run, daemon=True).start()
         while not wait([future], timeout=0.001).done:
             yield from self._pause()
+            self._upload_ahead()
         return future.result()
 
+    def _upload_ahead(self) -> None:
+        deadline = time.perf_counter() + _UPLOAD_SLICE
+        while self._stage and time.perf_counter() < deadline:
+            if not self._session.screen().upload_ahead(self._stage):
+                break
+
     def _upload(self, picture: "Picture") -> Waiting:
-        with closing(self._session.screen().upload(picture)) as steps:
-            deadline = time.perf_counter() + _UPLOAD_SLICE
-            for share in steps:
-                self.progress = _PREPARED + (1 - _PREPARED) * share
-                if time.perf_counter() > deadline:
-                    yield from self._pause()
-                    deadline = time.perf_counter() + _UPLOAD_SLICE
+        deadline = time.perf_counter() + _UPLOAD_SLICE
+        for share in self._session.screen().upload(picture):
+            self.progress = _PREPARED + (1 - _PREPARED) * share
+            if time.perf_counter() > deadline:
+                yield from self._pause()
+                deadline = time.perf_counter() + _UPLOAD_SLICE
 
     def _pause(self) -> Waiting:
         yield

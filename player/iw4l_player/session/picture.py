@@ -13,7 +13,7 @@ from iw4l_cache.timeline import timed
 from iw4l_player.anim.rig import pose_model
 from iw4l_player.effects.director import Director
 from iw4l_player.effects.fixtures import Showing
-from iw4l_player.render.scene import MAX_PLACED, Camera, Scene, Show, widened_fov
+from iw4l_player.render.scene import MAX_PLACED, Camera, Group, Placing, Scene, Show, widened_fov
 from iw4l_player.render.stage import Stage
 from iw4l_player.session.free_eye import FreeEye
 from iw4l_player.sim.names import BOMB_MODEL, FLAG_MODEL
@@ -25,6 +25,7 @@ from iw4l_player.sim.views.camera import View, view_of
 from iw4l_player.sim.views.drawn import Drawn
 from iw4l_player.sim.views.frame import Frame
 from iw4l_player.sim.views.hands import FirstPerson
+from iw4l_player.sim.views.loose import LooseThings
 from iw4l_player.sim.world import World
 
 _MOVING_MODELS = 384  # Room that a map's clutter must leave for bodies, guns, missiles and effects.
@@ -44,14 +45,16 @@ class Exhibit:
 class Picture:
     """Made on any thread: nothing here touches GL."""
 
-    def __init__(self, world: World) -> None:
-        self.stage = Stage(world.scope)
+    def __init__(self, world: World, stage: Stage | None = None) -> None:
+        self.stage = stage or Stage(world.scope)
         self.scene = Scene()
         self.bodies = Bodies(world)
         self.hands = FirstPerson(world)
         self.effects = Director(world, self.stage, self.bodies, self.hands)
         self.view: View | None = None  # The watched player's, in the last frame.
         self.in_body = False  # The camera was at that player's eyes.
+        self._loose = LooseThings(world)
+        self._groups: dict[str, tuple[list[Drawn], Group]] = {}
         self._fixed_key: object = None
         self._fixed_count = 0
         self._known: dict[tuple[object, ...], tuple[int, np.ndarray]] = {}
@@ -100,24 +103,23 @@ class Picture:
         """`angles` are the mouse's pitch and yaw, which are newer than the last tick's."""
         states = frame.before, frame.after, frame.blend
         self._place_fixed(frame)
-        self._place(scenery.moving(frame.world, *states, frame.watched if eye is None else NOBODY))
-        for exhibit in exhibits:
-            if isinstance(exhibit, Showing):
-                self.effects.fixtures.put_up(exhibit)
-            else:
-                self._place_exhibit(exhibit, frame.time)
-
         player = frame.player
         self.view = None
         if eye is None and player is not None and player.status in (Status.ALIVE, Status.DEAD):
             self.view = view_of(frame.world, *states, frame.watched, angles)
         in_body = self.view is not None and player is not None and player.status == Status.ALIVE
         self.in_body = in_body = in_body and player is not None and player.steering == NOBODY
-        self._place(self.bodies.pose(*states, skip=frame.watched if in_body else NOBODY))
+        self._place("bodies", self.bodies.pose(*states, skip=frame.watched if in_body else NOBODY))
+        self._place("loose", self._loose.place(*states, frame.watched if eye is None else NOBODY))
         in_hands = False
         if self.view and player is not None and in_body and not self.view.scoped:
-            self._place(self.hands.pose(player, frame.time, self.view), Show.FIRST_PERSON)
+            self._place("hands", self.hands.pose(player, frame.time, self.view), Show.FIRST_PERSON)
             in_hands = True
+        for exhibit in exhibits:
+            if isinstance(exhibit, Showing):
+                self.effects.fixtures.put_up(exhibit)
+            else:
+                self._place_exhibit(exhibit, frame.time)
         camera = self._camera(frame, size, fov, eye)
         self.effects.show(frame, camera, size, self.scene, in_body=in_body, in_hands=in_hands)
         return camera
@@ -145,7 +147,7 @@ class Picture:
         key = scenery.fixed_key(frame.after)
         if key != self._fixed_key:
             self.scene.clear()
-            self._place(scenery.fixed(frame.world, frame.after, MAX_PLACED - _MOVING_MODELS))
+            self._place("fixed", scenery.fixed(frame.world, frame.after, MAX_PLACED - _MOVING_MODELS))
             self.stage.hidden_panes[:] = scenery.broken_panes(frame.world, frame.after)
             self._fixed_key, self._fixed_count = key, self.scene.placed_count
         self.scene.clear(keep_placed=self._fixed_count)
@@ -157,14 +159,18 @@ class Picture:
             bones = pose_model(exhibit.model, exhibit.animation, seconds)
         self.scene.place(self.stage.model(exhibit.model.name, exhibit.scope), exhibit.origin, bones=bones)
 
-    def _place(self, things: Iterable[Drawn], show: Show = Show.PLAIN) -> None:
-        placings = []
-        for thing in things:
-            model, origin, axes, bones, hidden_tags, scope, brush_model, lit_at, record = thing
-            key = model, hidden_tags, scope, brush_model, record
-            handle, hidden = self._known.get(key) or self._known.setdefault(key, self._look_up(thing))
-            placings.append((handle, origin, axes, bones, hidden, lit_at))
-        self.scene.place_many(placings, show)
+    def _place(self, kind: str, things: list[Drawn], show: Show = Show.PLAIN) -> None:
+        """A view gives the same list for as long as it moves the same things."""
+        kept = self._groups.get(kind)
+        if kept is None or kept[0] is not things:
+            kept = self._groups[kind] = things, Group([self._placing(thing) for thing in things], show)
+        self.scene.place_group(kept[1])
+
+    def _placing(self, thing: Drawn) -> Placing:
+        model, origin, axes, bones, hidden_tags, scope, brush_model, lit_at, record = thing
+        key = model, hidden_tags, scope, brush_model, record
+        handle, hidden = self._known.get(key) or self._known.setdefault(key, self._look_up(thing))
+        return handle, origin, axes, bones, hidden, lit_at
 
     def _look_up(self, thing: Drawn) -> tuple[int, np.ndarray]:
         handle = self._handle(thing)

@@ -1,7 +1,8 @@
 """The window or the off-screen context, the renderer, and the picture of the map that is being played."""
 
-from collections.abc import Generator
+from collections.abc import Iterator
 from dataclasses import fields
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +12,7 @@ from iw4l_player.render.gl.context import Context, headless_context
 from iw4l_player.render.overlay import Overlay
 from iw4l_player.render.renderer import Renderer
 from iw4l_player.render.settings import RenderSettings
+from iw4l_player.render.stage import Stage
 from iw4l_player.session.painter import Painter
 from iw4l_player.session.picture import Picture
 from iw4l_player.sim.views.frame import Frame
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from iw4l_player.render.gl.window import Window
     from iw4l_player.session.session import Session
 
-_RENDER_SETTINGS = [declared.name for declared in fields(RenderSettings)]
+_render_settings = attrgetter(*(f"r_{declared.name}" for declared in fields(RenderSettings)))
 
 
 class Screen:
@@ -32,6 +34,7 @@ class Screen:
         self.overlay = Overlay()
         self.painter = Painter(session, self.renderer.pictures)
         self._vsync = True
+        self._chosen: tuple[object, ...] = ()
         self._speakers = None
         if window:
             from iw4l_player.session.speakers import Speakers
@@ -42,14 +45,15 @@ class Screen:
     def size(self) -> tuple[int, int]:
         return self.window.size if self.window else self._size
 
-    def upload(self, picture: Picture) -> Generator[float, None, None]:
-        """Send a map to the GPU a little at a time. If that fails or is abandoned, nothing of it stays."""
+    def upload_ahead(self, stage: Stage) -> bool:
+        """Send a little of a map that is still being prepared. False if nothing was waiting."""
         self._apply_settings()
-        try:
-            yield from self.renderer.upload(picture.stage, warm=self.window is not None)
-        except BaseException:
-            self.renderer.release(picture.stage)
-            raise
+        return self.renderer.upload_ahead(stage)
+
+    def upload(self, picture: Picture) -> Iterator[float]:
+        """Send a map to the GPU a little at a time."""
+        self._apply_settings()
+        return self.renderer.upload(picture.stage, warm=not self._session.options.headless)
 
     def switch_to(self, picture: Picture | None) -> None:
         if self.picture:
@@ -95,8 +99,8 @@ class Screen:
 
     def _apply_settings(self) -> None:
         settings = self._session.settings
-        for name in _RENDER_SETTINGS:
-            setattr(self.renderer.settings, name, getattr(settings, f"r_{name}"))
+        if (chosen := _render_settings(settings)) != self._chosen:
+            self._chosen, self.renderer.settings = chosen, RenderSettings(*chosen)
         if self.window:
             self.window.set_fullscreen(settings.fullscreen)
             if settings.vsync != self._vsync:

@@ -17,8 +17,8 @@ from iw4l_player.net.snapshots import Writer
 from iw4l_player.sim.checks import accept
 from iw4l_player.sim.inputs import Verb
 from iw4l_player.sim.terms import Status
-from iw4l_player.sim.views import scenery
 from iw4l_player.sim.views.bodies import Bodies
+from iw4l_player.sim.views.loose import LooseThings
 from tests.player.net.fighters import fighter
 from tests.player.net.link import Rig, Socket
 from tests.player.net.test_snapshots import snapshots
@@ -110,7 +110,7 @@ def test_any_sealed_header_and_any_inputs_are_read_or_refused():
 def test_a_damaged_snapshot_is_refused_or_safe_to_play_and_draw():
     brawl, chance, outcomes = arena_brawl(), random.Random(4), Counter()
     world, writer = brawl.game.world, Writer(0, brawl.game.state)
-    recipient, bodies = writer.recipient(3), Bodies(world)
+    recipient, bodies, loose = writer.recipient(3), Bodies(world), LooseThings(world)
     first = list(snapshots(brawl, writer, recipient, 100))[-1]
     recipient.acknowledge(brawl.game.state.tick)
     (second,) = snapshots(brawl, writer, recipient, 1)
@@ -127,7 +127,7 @@ def test_a_damaged_snapshot_is_refused_or_safe_to_play_and_draw():
             for tick in range(6):
                 prediction.tick(IDLE, tick * 0.03)
             bodies.pose(prediction.before, prediction.state, 0.5)
-            scenery.moving(world, prediction.before, prediction.state, 0.5)
+            loose.place(prediction.before, prediction.state, 0.5)
             outcomes["played"] += 1
         except DataError:
             outcomes["refused"] += 1

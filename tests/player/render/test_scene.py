@@ -8,7 +8,7 @@ from iw4l_cache.errors import MissingAssetError
 from iw4l_cache.records.entities import GLASS_PANE, Glass, GlassKind
 from iw4l_cache.space import quaternion_from_axes
 from iw4l_converter.sample.shaders.recipe import Kind
-from iw4l_player.render.scene import MAX_QUADS, Camera, Scene, Show
+from iw4l_player.render.scene import MAX_QUADS, Camera, Group, Scene, Show
 from tests.player.render import maps
 from tests.player.render.maps import (
     SPOT,
@@ -264,6 +264,15 @@ def test_placing_many_is_placing_each():
     each, many = Scene(), Scene()
     for model, origin, axes, bones, _, lit_at in placings:
         each.place(model, origin, axes, bones=bones, hidden_bones=hidden, lit_at=lit_at, show=Show.NO_SHADOW)
-    many.place_many(placings, Show.NO_SHADOW)
+    many.place_group(Group(placings[:1], Show.NO_SHADOW))
+    many.place_group(Group(placings[1:], Show.NO_SHADOW))
     assert (many.placed_count, many.bone_count) == (3, 4)
     assert (many.placed.tobytes(), many.bones.tobytes()) == (each.placed.tobytes(), each.bones.tobytes())
+
+
+def test_a_group_follows_the_arrays_that_it_was_made_of():
+    origin, pose = np.zeros(3, np.float32), np.zeros((2, 3, 4), np.float32)
+    group, scene = Group([(1, origin, np.eye(3), pose, np.zeros(32, np.uint8), None)]), Scene()
+    origin[:], pose[:] = 7, 9
+    scene.place_group(group)
+    assert (scene.placed["origin"][0] == 7).all() and (scene.bones[:2] == 9).all()

@@ -9,6 +9,7 @@ from iw4l_player.sim.bodies.cast import Cast
 from iw4l_player.sim.bodies.stand_in import stand_in_clips, stand_in_model
 from iw4l_player.sim.rules.classes import choices, default_classes
 from iw4l_player.sim.views import scenery
+from iw4l_player.sim.views.loose import LooseThings
 from tests.player.sim.yard import GUN, Game, entity, yard_scope
 
 
@@ -50,5 +51,7 @@ def test_clutter_gives_way_to_flags_where_a_map_has_too_much():
     cans = tuple(DynamicEntity(PropKind.CLUTTER, (x, 0, 0), (0, 0, 0, 1), "can") for x in range(9))
     flag = entity("trigger_radius", targetname="flag_primary")
     game = Game(mode="dom", entities=[flag], props=cans, assets=models("can", "prop_flag_neutral"))
-    drawn = scenery.fixed(game.world, game.state, room=3)
+    drawn = scenery.fixed(game.world, game.state, room=2) + LooseThings(game.world).place(
+        game.state, game.state, 1
+    )
     assert [thing.model for thing in drawn] == ["can", "can", "prop_flag_neutral"]

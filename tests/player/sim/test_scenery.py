@@ -10,6 +10,7 @@ from iw4l_player.sim.events import Kind
 from iw4l_player.sim.inputs import Button, Verb
 from iw4l_player.sim.terms import Status, Streak, Wear
 from iw4l_player.sim.views import scenery
+from iw4l_player.sim.views.loose import LooseThings
 from tests.player.sim.yard import Game, box, entity
 
 
@@ -66,7 +67,9 @@ def test_a_predator_is_drawn_for_all_but_its_pilot():
     pilot, other = game.join(), game.join()
     game.order(Verb.GIVE_STREAK, pilot, value=Streak.PREDATOR)
     game.press(pilot, Button.STREAK)
-    assert [len(scenery.moving(game.world, game.state, game.state, 1, who.id)) for who in (pilot, other)] == [
+    assert [
+        len(LooseThings(game.world).place(game.state, game.state, 1, who.id)) for who in (pilot, other)
+    ] == [
         0,
         1,
     ]
@@ -82,7 +85,7 @@ def test_props_fly_when_shot_and_come_to_rest_or_break():
     assert len(scenery.fixed(game.world, game.state)) == 2
     game.press(player, Button.ATTACK)
     game.run(4000)
-    (lying,) = scenery.moving(game.world, game.state, game.state, 1)
+    (lying,) = LooseThings(game.world).place(game.state, game.state, 1)
     loose = game.state.scenery.props[0]
     assert loose.centre.x > 230 and loose.velocity == (0, 0, 0) and abs(lying.axes[2, 2]) < 0.05
     assert [event.value for event in game.heard(Kind.PROP_BROKEN)] == [1]

@@ -1,14 +1,14 @@
 """Passes over the whole picture: the copy that effects read, the glow, and the colour grading."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from iw4l_cache.glsl import VERSION
 from iw4l_cache.records.level import Film, Glow
-from iw4l_player.render.device.targets import Screen, Target
+from iw4l_player.render.device.targets import Screen
 from iw4l_player.render.frame.lights import linear
+from iw4l_player.render.frame.sequence import Filter, Target
 from iw4l_player.render.frame.views import FAR_DEPTH, FIRST_PERSON_DEPTH, FIRST_PERSON_NEAR, NEAR
-from iw4l_player.render.gl import enums
-from iw4l_player.render.gl.functions import GL
 from iw4l_player.render.gl.objects import Objects
 from iw4l_player.render.load.textures import POINT, SMOOTH
 
@@ -73,9 +73,10 @@ void main() {
     color = vec4(mix(clamp(graded(scene(uv)), 0.0, 1.0), vec3(1.0), glow), 1.0);
 }
 """
+_SOURCES = {"copy": _COPY, "bright": _BRIGHT, "blur across": _BLUR, "blur down": _BLUR, "finish": _FINISH}
 
 
-def vision_values(film: Film | None, glow: Glow | None) -> np.ndarray:
+def _vision_values(film: Film | None, glow: Glow | None) -> np.ndarray:
     """A tint and desaturation as a parabola over brightness, a bias, and the glow's figures."""
     film, values = film or Film(), np.zeros((5, 4), np.float32)
     dark, medium, light = np.array([film.dark_tint, film.medium_tint, film.light_tint])
@@ -92,64 +93,47 @@ def vision_values(film: Film | None, glow: Glow | None) -> np.ndarray:
 
 
 class Filters:
+    """Makes the passes. Each has a program to itself, so that no frame needs to set a uniform."""
+
     def __init__(self, objects: Objects, samplers: np.ndarray) -> None:
         self._objects, self._gl = objects, objects.gl
         self._point, self._smooth = int(samplers[POINT]), int(samplers[SMOOTH])
-        self._no_vertices = objects.make("VertexArray")
-        self._programs: dict[str, tuple[int, int]] = {}
-        self._blur = np.zeros(4, np.float32)
+        self._programs: dict[str, int] = {}
 
     def prepare(self) -> None:
-        for source in _COPY, _BRIGHT, _BLUR, _FINISH:
-            self._program(source)
+        for name in _SOURCES:
+            self._program(name)
 
-    def copy_scene(self, screen: Screen) -> None:
-        plain_state(self._gl)
-        screen.resolve(enums.COLOR_BUFFER_BIT | enums.DEPTH_BUFFER_BIT)
-        self._run(_COPY, screen.copy, None, self._point, *screen.resolved.textures)
+    def copying(self, screen: Screen) -> Filter:
+        program = self._program("copy")
+        return Filter(
+            target=screen.copy, program=program, sampler=self._point, sources=screen.resolved.textures
+        )
 
-    def finish(self, screen: Screen, values: np.ndarray, glow: Glow | None) -> None:
-        plain_state(self._gl)
-        screen.resolve(enums.COLOR_BUFFER_BIT)
-        scene, (ping, pong) = screen.resolved.textures[0], screen.glow
+    def finishing(self, screen: Screen, film: Film | None, glow: Glow | None) -> list[Filter]:
+        values, (ping, pong), passes = _vision_values(film, glow), screen.glow, []
         if glow:
-            self._run(_BRIGHT, ping, values, self._smooth, scene)
-            deviation, (width, height) = glow.radius / _GLOW_SCREEN_HEIGHT, screen.picture.size
-            for source, target, step in (
-                (ping, pong, (deviation * height / width, 0)),
-                (pong, ping, (0, deviation)),
-            ):
-                self._blur[:2] = step
-                self._run(_BLUR, target, self._blur, self._smooth, source.textures[0])
-        self._run(_FINISH, screen.picture, values, self._smooth, scene, ping.textures[0])
+            deviation = glow.radius / _GLOW_SCREEN_HEIGHT
+            across = deviation * screen.picture.height / screen.picture.width
+            passes += [
+                self._pass(self._program("bright", values), ping, screen.resolved),
+                self._pass(self._program("blur across", (across, 0, 0, 0)), pong, ping),
+                self._pass(self._program("blur down", (0, deviation, 0, 0)), ping, pong),
+            ]
+        return [
+            *passes,
+            self._pass(self._program("finish", values), screen.picture, screen.resolved, ping),
+        ]
 
-    def _run(
-        self, source: str, target: Target, values: np.ndarray | None, sampler: int, *textures: int
-    ) -> None:
-        gl, (program, location) = self._gl, self._program(source)
-        target.enter(gl)
+    def _pass(self, program: int, target: Target, *sources: Target) -> Filter:
+        colors = [source.textures[0] for source in sources]
+        return Filter(target=target, program=program, sampler=self._smooth, sources=colors)
+
+    def _program(self, name: str, values: ArrayLike = ()) -> int:
+        if name not in self._programs:
+            self._programs[name] = self._objects.link(VERSION + _COVER, VERSION + _SHARED + _SOURCES[name])
+        gl, program, rows = self._gl, self._programs[name], np.array(values, np.float32)
         gl.UseProgram(program)
-        if values is not None:
-            gl.Uniform4fv(location, values.size // 4, values)
-        for unit, texture in enumerate(textures):
-            gl.ActiveTexture(enums.TEXTURE0 + unit)
-            gl.BindTexture(enums.TEXTURE_2D, texture)
-            gl.BindSampler(unit, sampler)
-        gl.BindVertexArray(self._no_vertices)
-        gl.DrawArrays(enums.TRIANGLES, 0, 3)
-
-    def _program(self, source: str) -> tuple[int, int]:
-        if source not in self._programs:
-            gl, program = self._gl, self._objects.link(VERSION + _COVER, VERSION + _SHARED + source)
-            gl.UseProgram(program)
-            gl.Uniform1i(gl.GetUniformLocation(program, b"second"), 1)
-            self._programs[source] = program, gl.GetUniformLocation(program, b"values")
-        return self._programs[source]
-
-
-def plain_state(gl: GL) -> None:
-    """Undo whatever state the draw list may have left."""
-    for feature in enums.BLEND, enums.CULL_FACE, enums.DEPTH_TEST, enums.STENCIL_TEST, enums.FRAMEBUFFER_SRGB:
-        gl.Disable(feature)
-    gl.ColorMask(1, 1, 1, 1)
-    gl.DepthMask(1)
+        gl.Uniform1i(gl.GetUniformLocation(program, b"second"), 1)
+        gl.Uniform4fv(gl.GetUniformLocation(program, b"values"), rows.size // 4, rows)
+        return program

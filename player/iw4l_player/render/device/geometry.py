@@ -1,5 +1,6 @@
 """Vertex buffers, and the vertex arrays that feed their columns raw to the game's shaders."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ def feed(objects: Objects, vertex_array: int, indices: int, *streams: tuple[int,
 
 def world_array(objects: Objects, world: World, layers: np.ndarray) -> int:
     streams = [(objects.buffer(world.vertices), WORLD_VERTEX, _WORLD)]
-    forget_pages(world.vertices)
+    forget_pages([world.vertices])
     if len(layers):
         streams.append((objects.buffer(layers), LAYER_VERTEX, _LAYERS))
     return feed(objects, objects.make("VertexArray"), objects.buffer(world.triangles), *streams)
@@ -99,7 +100,6 @@ class _GrowingBuffer:
             enums.COPY_WRITE_BUFFER, first * self._stride, rows.nbytes, np.ascontiguousarray(rows)
         )
         self._used = first * self._stride + rows.nbytes
-        forget_pages(rows)
 
 
 class ModelBuffers:
@@ -118,7 +118,9 @@ class ModelBuffers:
         streams = (self._vertices.name, MODEL_VERTEX, _MODEL), (self._skin.name, SKIN, _SKIN)
         feed(self._objects, self.vertex_array, self._indices.name, *streams)
 
-    def write(self, piece: Piece) -> None:
-        self._vertices.write(piece.first_vertex, piece.vertices)
-        self._skin.write(piece.first_vertex, piece.skin)
-        self._indices.write(piece.first_index, piece.triangles)
+    def write(self, pieces: Sequence[Piece]) -> None:
+        for piece in pieces:
+            self._vertices.write(piece.first_vertex, piece.vertices)
+            self._skin.write(piece.first_vertex, piece.skin)
+            self._indices.write(piece.first_index, piece.triangles)
+        forget_pages(rows for piece in pieces for rows in (piece.vertices, piece.skin))

@@ -44,7 +44,7 @@ class Handles:
     def unsent(self) -> int:
         return self._textures.bindings.count - len(self._handles)
 
-    def send(self, samplers: np.ndarray) -> Iterator[None]:
+    def send(self, samplers: np.ndarray) -> Iterator[int]:
         """A step for each new binding."""
         gl, bindings = self._objects.gl, self._textures.bindings.rows[len(self._handles) :]
         names = self._textures.table.rows["name"][bindings["texture"]]
@@ -53,5 +53,5 @@ class Handles:
                 self._known[pair] = gl.GetTextureSamplerHandleARB(*pair)
                 gl.MakeTextureHandleResidentARB(self._known[pair])
             self._handles.append(self._known[pair])
-            yield
+            yield 1
         self._objects.fill(self.buffer, np.array(self._handles, np.uint64))

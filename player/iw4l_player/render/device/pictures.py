@@ -9,7 +9,7 @@ from iw4l_cache.glsl import VERSION
 from iw4l_cache.records.image import Image, ImageShape
 from iw4l_cache.records.material import Material
 from iw4l_cache.scope import Scope
-from iw4l_player.render.device.images import upload_image
+from iw4l_player.render.device.images import upload_images
 from iw4l_player.render.device.targets import Size
 from iw4l_player.render.gl import enums
 from iw4l_player.render.gl.objects import Objects
@@ -18,13 +18,13 @@ from iw4l_player.render.overlay import OVERLAY_QUAD, WHITE, Overlay
 
 _VERTEX = """
 uniform usamplerBuffer quads;
-uniform vec4 screen;
+uniform vec2 screen;
 out vec2 uv;
 out vec4 tint;
 vec2 pair(int word) { return uintBitsToFloat(uvec2(texelFetch(quads, word).x, texelFetch(quads, word + 1).x)); }
 void main() {
     int quad = gl_VertexID / 6 * WORDS, corner = int[](0, 1, 2, 0, 2, 3)[gl_VertexID % 6];
-    gl_Position = vec4(pair(quad + 2 * corner) / screen.xy * 2.0 - 1.0, 0.0, 1.0);
+    gl_Position = vec4(pair(quad + 2 * corner) / screen * 2.0 - 1.0, 0.0, 1.0);
     uv = pair(quad + 8 + 2 * corner);
     tint = unpackUnorm4x8(texelFetch(quads, quad + 16).x);
 }
@@ -76,7 +76,7 @@ class Pictures:
             self._objects.delete("Texture", self._textures.pop(picture))
 
     def _add(self, image: Image) -> int:
-        self._textures[self._next], _ = upload_image(self._objects, image)
+        [(self._textures[self._next], _)] = upload_images(self._objects, [image])
         self._next += 1
         return self._next - 1
 
@@ -89,7 +89,7 @@ class Pictures:
             gl.Uniform1i(gl.GetUniformLocation(self._program, b"quads"), 1)
         self._objects.fill(self._buffer, quads, usage=enums.STREAM_DRAW)
         gl.UseProgram(self._program)
-        gl.Uniform4fv(self._screen, 1, np.array([*size, 0, 0], np.float32))
+        gl.Uniform2f(self._screen, *size)
         gl.BindVertexArray(self._no_vertices)
         gl.Enable(enums.BLEND)
         gl.BlendFuncSeparate(enums.SRC_ALPHA, enums.ONE_MINUS_SRC_ALPHA, enums.ZERO, enums.ONE)

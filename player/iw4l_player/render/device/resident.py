@@ -8,8 +8,9 @@ from iw4l_cache.records.engine_inputs import CodeTexture
 from iw4l_cache.records.lighting import LightKind
 from iw4l_player.render.device.geometry import ModelBuffers, quad_array, world_array
 from iw4l_player.render.device.handles import Handles, offers_handles
-from iw4l_player.render.device.images import make_samplers, upload_image
+from iw4l_player.render.device.images import upload_images
 from iw4l_player.render.device.programs import Linker
+from iw4l_player.render.device.samplers import make_samplers
 from iw4l_player.render.frame.library import Occasion
 from iw4l_player.render.frame.light_grid import TILE_SIDE, VOLUME_WIDTH
 from iw4l_player.render.frame.tables import MATERIAL_ROWS, ROW_BYTES, Block, Device
@@ -20,7 +21,8 @@ from iw4l_player.render.load.textures import WAVE_FRAMES, WAVE_SECONDS, WAVE_SID
 from iw4l_player.render.settings import BEST_TEXTURES, RenderSettings
 from iw4l_player.render.stage import Stage
 
-_LINKED_TOGETHER = 8
+_LINKED_TOGETHER, _PIECES_TOGETHER = 8, 16
+_BYTES_TOGETHER = 24 << 20  # Of images: about a frame's worth of copying.
 _ALWAYS = Occasion.NO_LIGHT, Occasion.ADDED_SPOT, Occasion.ADDED_OMNI, Occasion.CASTER
 _OCCASIONS = {
     LightKind.SUN: (Occasion.SUN, Occasion.SUN_SHADOW),
@@ -32,7 +34,6 @@ _OCCASIONS = {
 class Resident:
     def __init__(self, gl: GL, stage: Stage, settings: RenderSettings) -> None:
         self.objects, self.stage = Objects(gl), stage
-        self.steps = stage.frame.steps.raw.view(np.int32)
         bindless = settings.bindless and offers_handles(gl)
         self._handles = Handles(self.objects, stage.textures) if bindless else None
         self._linker, self._models = Linker(self.objects, bindless), ModelBuffers(self.objects)
@@ -42,11 +43,13 @@ class Resident:
         )
         self._blocks = [self.objects.buffer(size=ROW_BYTES) for _ in Block]
         self._halvings = BEST_TEXTURES - settings.texture_quality
+        self._uploaded: list[tuple[int, int] | None] = []  # For each of the stage's images so far.
         self._images_sent = self._pieces_sent = self._constants_sent = 0
-        stage.materials.techniques.programs.rows[:] = 0  # It may have been on another device before.
+        self._wave_frame = -1
 
     def send_map(self) -> None:
         objects, stage, gl = self.objects, self.stage, self.objects.gl
+        stage.materials.techniques.programs.rows[:] = 0  # It may have been on another device before.
         draws, commands, moving, quads = (objects.buffer(size=ROW_BYTES) for _ in range(4))
         vectors = [
             objects.buffer(stage.fixed.objects),
@@ -97,17 +100,30 @@ class Resident:
         self.stage.textures.table.rows[self.stage.textures.row_of(code)] = name, target
 
     def unsent(self) -> int:
-        """How many steps `send_additions` has left."""
+        """How much `send_additions` has left to count."""
         stage = self.stage
-        images, pieces = (
-            len(stage.textures.images) - self._images_sent,
-            len(stage.models.pieces) - self._pieces_sent,
-        )
-        handles = self._handles.unsent() if self._handles else 0
-        return images + pieces + handles + (stage.materials.constants.count > self._constants_sent)
+        return (
+            len(stage.textures.images) - self._images_sent
+            + len(stage.models.pieces) - self._pieces_sent
+            + (self._handles.unsent() if self._handles else 0)
+            + (stage.materials.constants.count > self._constants_sent)
+        )  # fmt: skip
 
-    def send_additions(self) -> Iterator[None]:
-        """Upload what has been asked of the stage since the last time, a piece at each step."""
+    def upload_some_images(self) -> int:
+        """Gives how many. It writes nothing to the stage, so another thread may be adding to that."""
+        batch, size = [], 0
+        for image in self.stage.textures.images[len(self._uploaded) :]:
+            batch.append(image)
+            size += image.data.size if image else 0
+            if size > _BYTES_TOGETHER:
+                break
+        if batch:
+            made = iter(upload_images(self.objects, list(filter(None, batch)), self._halvings))
+            self._uploaded += [next(made) if image else None for image in batch]
+        return len(batch)
+
+    def send_additions(self) -> Iterator[int]:
+        """Upload what has been asked of the stage since the last time. Each step gives how much it did."""
         stage, constants = self.stage, self.stage.materials.constants
         if constants.count > self._constants_sent:
             self._constants_sent = constants.count
@@ -115,20 +131,19 @@ class Resident:
             self.objects.fill(
                 self._blocks[Block.MATERIAL], np.pad(constants.rows, ((0, MATERIAL_ROWS), (0, 0)))
             )
-            yield
-        if pieces := stage.models.pieces[self._pieces_sent :]:
+            yield 1
+        if len(stage.models.pieces) > self._pieces_sent:
             self._models.reserve(stage.models)
-        for piece in pieces:
-            self._models.write(piece)
-            self._pieces_sent += 1
-            yield
-        for image in stage.textures.images[self._images_sent :]:
-            if image:
-                stage.textures.table.rows[self._images_sent] = upload_image(
-                    self.objects, image, self._halvings
-                )
-            self._images_sent += 1
-            yield
+        while pieces := stage.models.pieces[self._pieces_sent : self._pieces_sent + _PIECES_TOGETHER]:
+            self._models.write(pieces)
+            self._pieces_sent += len(pieces)
+            yield len(pieces)
+        while self._images_sent < len(self._uploaded) or self.upload_some_images():
+            first, self._images_sent, rows = self._images_sent, len(self._uploaded), stage.textures.table.rows
+            for row, texture in enumerate(self._uploaded[first:], first):
+                if texture:
+                    rows[row] = texture
+            yield self._images_sent - first
         if self._handles:
             yield from self._handles.send(self._samplers)
 
@@ -144,7 +159,7 @@ class Resident:
     def wanted_programs(self) -> list[int]:
         return list(np.flatnonzero(self.stage.materials.techniques.programs.rows["wanted"]))
 
-    def link(self, programs: list[int]) -> Iterator[None]:
+    def link(self, programs: list[int]) -> Iterator[int]:
         """A step for each."""
         materials = self.stage.materials
         for first in range(0, len(programs), _LINKED_TOGETHER):
@@ -155,12 +170,15 @@ class Resident:
                 materials.techniques.programs.rows[program] = 0 if failed else (*result, 0, False)
                 if isinstance(result, str):
                     materials.give_up(program, result)
-                yield
+                yield 1
 
     def move_waves(self, seconds: float) -> None:
         gl, textures, side = self.objects.gl, self.stage.textures, WAVE_SIDE
-        if textures.waves >= 0:
-            heights = waves()[int(seconds / WAVE_SECONDS * WAVE_FRAMES) % WAVE_FRAMES]
+        frame = int(seconds / WAVE_SECONDS * WAVE_FRAMES) % WAVE_FRAMES
+        if textures.waves >= 0 and frame != self._wave_frame:
+            self._wave_frame = frame
             gl.BindTexture(enums.TEXTURE_2D, int(textures.table.rows["name"][textures.waves]))
-            gl.TexSubImage2D(enums.TEXTURE_2D, 0, 0, 0, side, side, enums.RED, enums.UNSIGNED_BYTE, heights)
+            gl.TexSubImage2D(
+                enums.TEXTURE_2D, 0, 0, 0, side, side, enums.RED, enums.UNSIGNED_BYTE, waves()[frame]
+            )
             gl.GenerateMipmap(enums.TEXTURE_2D)

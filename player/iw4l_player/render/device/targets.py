@@ -1,10 +1,9 @@
 """The framebuffers that a frame passes through. All hold their top row first."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from iw4l_cache.errors import Iw4lError
+from iw4l_player.render.frame.sequence import Target
 from iw4l_player.render.frame.tables import MAX_SPOT_SHADOWS
 from iw4l_player.render.frame.views import SPOT_SHADOW_SIZE
 from iw4l_player.render.gl import enums
@@ -18,16 +17,6 @@ _DEPTHS = {
     enums.DEPTH24_STENCIL8: (enums.DEPTH_STENCIL_ATTACHMENT, enums.DEPTH_STENCIL, enums.UNSIGNED_INT_24_8),
     enums.DEPTH_COMPONENT24: (enums.DEPTH_ATTACHMENT, enums.DEPTH_COMPONENT, enums.UNSIGNED_INT),
 }
-
-
-class Target(NamedTuple):
-    framebuffer: int
-    size: Size
-    textures: list[int]
-
-    def enter(self, gl: GL) -> None:
-        gl.BindFramebuffer(enums.FRAMEBUFFER, self.framebuffer)
-        gl.Viewport(0, 0, *self.size)
 
 
 def make_target(objects: Objects, size: Size, *formats: int, samples: int = 1) -> Target:
@@ -57,7 +46,7 @@ def make_target(objects: Objects, size: Size, *formats: int, samples: int = 1) -
         raise Iw4lError(
             f"The graphics driver cannot draw a picture of {size[0]}x{size[1]}. Choose a smaller size."
         )
-    return Target(framebuffer, size, textures)
+    return Target(framebuffer=framebuffer, width=size[0], height=size[1], textures=textures)
 
 
 class Screen:
@@ -65,6 +54,7 @@ class Screen:
 
     def __init__(self, gl: GL, size: Size, samples: int) -> None:
         self.objects = objects = Objects(gl)
+        self.size, self.samples_asked = size, samples
         limits = gl.integer(enums.MAX_COLOR_TEXTURE_SAMPLES), gl.integer(enums.MAX_DEPTH_TEXTURE_SAMPLES)
         samples, formats = min(samples, *limits), (enums.SRGB8_ALPHA8, enums.DEPTH24_STENCIL8)
         self.resolved = make_target(objects, size, *formats)
@@ -74,19 +64,13 @@ class Screen:
         self.glow = [make_target(objects, small, enums.RGBA8) for _ in range(2)]
         self.picture = make_target(objects, size, enums.RGBA8)
 
-    def resolve(self, buffers: int) -> None:
-        if self.scene is not self.resolved:
-            gl, whole = self.objects.gl, (0, 0, *self.scene.size)
-            gl.BindFramebuffer(enums.READ_FRAMEBUFFER, self.scene.framebuffer)
-            gl.BindFramebuffer(enums.DRAW_FRAMEBUFFER, self.resolved.framebuffer)
-            gl.BlitFramebuffer(*whole, *whole, buffers, enums.NEAREST)
-
 
 class ShadowMaps:
     """Squares, stacked. The spots' has colour too, for shaders that compare undivided depths by themselves."""
 
     def __init__(self, gl: GL, size: int) -> None:
         self.objects = objects = Objects(gl)
+        self.size = size
         spot = SPOT_SHADOW_SIZE if size else 1
         self.sun = make_target(objects, (max(size, 1), max(2 * size, 1)), enums.DEPTH_COMPONENT24)
         self.spots = make_target(

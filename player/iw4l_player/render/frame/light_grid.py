@@ -7,7 +7,7 @@ import numpy as np
 
 from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.maths import dot
+from iw4l_cache.native.maths import dot, length
 from iw4l_cache.native.structs import Array, Struct, f32, f64, i32, scratch, span, u8
 from iw4l_cache.native.vector import ZERO, Vec
 from iw4l_cache.records.lighting import GRID_ORIGIN, GRID_SPACING, SHELL_TEXELS
@@ -167,16 +167,16 @@ def light_moving(site: Site, slot: int, at: Vec) -> Lit:
 @subroutine
 def _nearest_probe(site: Site, at: Vec) -> int:
     """Among those of its cell, or else of the map. The map's first is a placeholder unless it is alone."""
-    first = count = 0
-    cell = cell_at(site, at)
+    cell, nearest, least = cell_at(site, at), len(site.probe_origins) - 1, math.inf
     if cell >= 0:
-        first, count = site.cells[cell].first_probe, site.cells[cell].probe_count
-    nearest, least = len(site.probe_origins) - 1, math.inf
-    for index in range(count if count else len(site.probe_origins)):
-        probe = site.cell_probes[first + index] if count else index
-        gap = site.probe_origins[probe] - at
-        if probe and dot(gap, gap) < least:
-            nearest, least = probe, dot(gap, gap)
+        for probe in span(site.cell_probes, site.cells[cell].first_probe, site.cells[cell].probe_count):
+            gap = length(site.probe_origins[probe] - at)
+            if probe and gap < least:
+                nearest, least = probe, gap
+    for probe in range(1, len(site.probe_origins) if least == math.inf else 0):
+        gap = length(site.probe_origins[probe] - at)
+        if gap < least:
+            nearest, least = probe, gap
     return nearest + 1
 
 

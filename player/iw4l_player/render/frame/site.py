@@ -61,9 +61,22 @@ class CellNode(Struct):
     back: i32
 
 
-class Cell(Struct):
+class Member(Struct):
+    box: Box
+    row: i32  # Of Site.boxes.
+
+
+class Cluster(Struct):
+    """Members of one cell that lie close together, so that one test often decides for all."""
+
+    box: Box
     first_member: i32
     member_count: i32
+
+
+class Cell(Struct):
+    first_cluster: i32
+    cluster_count: i32
     first_portal: i32
     portal_count: i32
     first_probe: i32
@@ -126,9 +139,9 @@ class Site(Struct):
     hidden: Array[u8]
     nodes: Array[CellNode]
     cells: Array[Cell]
-    members: Array[i32]  # Rows of `boxes`: cell by cell, and then those that portals never hide.
+    members: Array[Member]
+    clusters: Array[Cluster]  # Cell by cell, and then those that portals never hide.
     first_roomless: i32
-    member_boxes: Array[f32]  # Their boxes again, as six columns, so that several are tested at once.
     cell_probes: Array[i32]
     portals: Array[Portal]
     corners: Array[Vec]

@@ -2,10 +2,8 @@
 
 from typing import Annotated
 
-from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.structs import Array, Struct, i32, scratch, span, u32
-from iw4l_cache.records.engine_inputs import CodeTexture
 from iw4l_player.render.frame.batches import MAX_RANGES
 from iw4l_player.render.frame.library import (
     FIRST_LIGHT_BINDING,
@@ -16,7 +14,6 @@ from iw4l_player.render.frame.library import (
     Reads,
     State,
 )
-from iw4l_player.render.frame.light_grid import TILE_ROW_BYTES, TILE_SIDE, VOLUME_WIDTH
 from iw4l_player.render.frame.tables import (
     BLOCK_ALIGNMENT,
     LIGHT_ROWS,
@@ -27,10 +24,8 @@ from iw4l_player.render.frame.tables import (
     WORLD_OBJECT,
     Block,
     Command,
-    Draw,
     Entry,
     Frame,
-    QuadVertex,
     ViewNumber,
     i64,
 )
@@ -38,7 +33,7 @@ from iw4l_player.render.frame.views import FIRST_PERSON_DEPTH, SPOT_SHADOW_SIZE
 from iw4l_player.render.gl import calls, enums
 
 _INDEX_BYTES = 2
-_VERTEX_BYTES, _DRAW_BYTES, _COMMAND_BYTES = (kind.dtype.itemsize for kind in (QuadVertex, Draw, Command))
+COMMAND_BYTES = Command.dtype.itemsize
 
 
 class _Bound(Struct):
@@ -62,45 +57,7 @@ class _Ranges(Struct):
     base_vertices: Annotated[Array[i32], MAX_RANGES]
 
 
-@kernel
-def send_frame(frame: Frame) -> None:
-    """Refill the buffers that change. Giving each a new store spares a wait for the GPU's last frame."""
-    device, site, gl = frame.device, frame.site, frame.device.gl
-    target, usage = enums.COPY_WRITE_BUFFER, enums.STREAM_DRAW
-    calls.BindBuffer(gl, target, device.blocks[Block.VIEW])
-    calls.BufferData(gl, target, len(frame.view_rows) * ROW_BYTES, frame.view_rows, usage)
-    calls.BindBuffer(gl, target, device.blocks[Block.LIGHT])
-    calls.BufferData(gl, target, len(frame.light_rows) * ROW_BYTES, frame.light_rows, usage)
-    calls.BindBuffer(gl, target, device.draw_buffer)
-    calls.BufferData(gl, target, (frame.entry_count + 1) * _DRAW_BYTES, frame.draws, usage)
-    if device.bindless:
-        calls.BindBuffer(gl, enums.DRAW_INDIRECT_BUFFER, device.command_buffer)
-        calls.BufferData(
-            gl, enums.DRAW_INDIRECT_BUFFER, frame.command_count * _COMMAND_BYTES, frame.commands, usage
-        )
-    for index in range(len(device.buffer_textures)):
-        calls.ActiveTexture(gl, enums.TEXTURE0 + TEXTURE_UNITS + index)
-        calls.BindTexture(gl, enums.TEXTURE_BUFFER, device.buffer_textures[index])
-    if frame.moving_count:
-        calls.BindBuffer(gl, target, device.moving_buffer)
-        calls.BufferData(gl, target, frame.moving_count * ROW_BYTES, frame.moving_rows, usage)
-    if frame.quad_count:
-        calls.BindBuffer(gl, target, device.quad_buffer)
-        calls.BufferData(gl, target, frame.quad_count * 4 * _VERTEX_BYTES, frame.quad_vertices, usage)
-    volume = frame.library.textures[frame.library.bindings[CodeTexture.MODEL_LIGHTING].texture]
-    calls.ActiveTexture(gl, enums.TEXTURE0)
-    calls.BindTexture(gl, volume.target, volume.name)
-    for row in range(len(site.tile_rows_changed)):
-        if site.tile_rows_changed[row]:
-            site.tile_rows_changed[row] = 0
-            texels = span(site.tiles, row * TILE_ROW_BYTES, TILE_ROW_BYTES)
-            calls.TexSubImage3D(
-                gl, volume.target, 0, 0, row * TILE_SIDE, 0, VOLUME_WIDTH, TILE_SIDE, TILE_SIDE,
-                enums.RGBA, enums.UNSIGNED_BYTE, texels,
-            )  # fmt: skip
-
-
-@kernel
+@subroutine
 def submit(frame: Frame, first: int, end: int) -> None:
     """Draw a stretch of the batches into the bound framebuffer."""
     library, gl = frame.library, frame.device.gl
@@ -112,7 +69,7 @@ def submit(frame: Frame, first: int, end: int) -> None:
         for one_pass in span(library.passes, entry.first_pass, entry.pass_count):
             _bind_pass(frame, bound, one_pass)
             if frame.device.bindless:
-                offset, count = batch.first_command * _COMMAND_BYTES, batch.command_count
+                offset, count = batch.first_command * COMMAND_BYTES, batch.command_count
                 calls.MultiDrawElementsIndirect(gl, enums.TRIANGLES, enums.UNSIGNED_SHORT, offset, count, 0)
             else:
                 commands = span(frame.commands, batch.first_command, batch.command_count)

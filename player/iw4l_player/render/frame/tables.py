@@ -199,8 +199,7 @@ class Frame(Struct):
     draws: Array[Draw]
     commands: Array[Command]
     batches: Array[Batch]
-    marks: Array[u8]  # By box: zero between searches.
-    depths: Array[f32]  # By member: below zero if it lies wholly outside a plane.
+    marks: Array[u32]  # A bit for each box: zero between searches.
     found: Array[i32]
     pending_cells: Array[i32]
 

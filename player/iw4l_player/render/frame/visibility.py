@@ -2,18 +2,19 @@
 
 import math
 
-from numpy import float32 as single
+import numpy as np
 
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.maths import dot
-from iw4l_cache.native.structs import Array, f32, i32, scratch, span
+from iw4l_cache.native.maths import dot, magnitudes
+from iw4l_cache.native.structs import Array, i32, scratch, span, u32
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.records.world import NO_CELL
 from iw4l_player.render.frame.library import Row
-from iw4l_player.render.frame.site import Portal, Site, Use
+from iw4l_player.render.frame.site import Box, Cluster, Portal, Site, Use
 from iw4l_player.render.frame.tables import Frame, View, ViewNumber
 from iw4l_player.render.frame.views import NEAR, eye_of, holds, look_through, whole_window, xyz
 
+MARKS_IN_A_WORD = 32
 _SHUT = Row(math.inf, math.inf, -math.inf, -math.inf)
 _IN_FRONT = 0.01
 _SLACK = 1.0  # A portal's plane and its corners may disagree by this much.
@@ -34,61 +35,74 @@ def cell_at(site: Site, point: Vec) -> int:
 def find_seen(frame: Frame) -> Array[i32]:
     """Rows of the site's boxes, in order. They are good until the next search."""
     site, view = frame.site, frame.views[ViewNumber.EYE]
-    start = cell_at(site, eye_of(frame)) if len(site.cells) > 1 else NO_CELL
+    start = cell_at(site, eye_of(frame)) if len(site.cells) > 1 and frame.options.culling else NO_CELL
     first = 0 if start == NO_CELL else site.first_roomless
-    _mark(frame, view, first, len(site.members) - first)
+    _mark(frame, view, span(site.clusters, first, len(site.clusters) - first))
     if start != NO_CELL:
         _flood(frame, start)
         through = scratch(View)
         for cell in site.cells:
             if cell.window.x < cell.window.z:
                 look_through(frame, through, cell.window)
-                _mark(frame, through, cell.first_member, cell.member_count)
+                _mark(frame, through, span(site.clusters, cell.first_cluster, cell.cluster_count))
     return _collect(frame, view, Use.SEEN)
 
 
 @subroutine
 def find_casters(frame: Frame, number: int) -> Array[i32]:
-    _mark(frame, frame.views[number], 0, len(frame.site.members))
-    return _collect(
-        frame, frame.views[number], Use.SUN_CASTER if number < ViewNumber.FIRST_SPOT else Use.SPOT_CASTER
-    )
+    view = frame.views[number]
+    _mark(frame, view, frame.site.clusters)
+    return _collect(frame, view, Use.SUN_CASTER if number < ViewNumber.FIRST_SPOT else Use.SPOT_CASTER)
 
 
 @subroutine
-def _mark(frame: Frame, view: View, first: int, count: int) -> None:
-    site, depths, marks = frame.site, span(frame.depths, 0, count), frame.marks
-    for index in range(count):
-        depths[index] = 0.0
+def _mark(frame: Frame, view: View, clusters: Array[Cluster]) -> None:
+    members, marks, cutting = frame.site.members, frame.marks, scratch(View)
+    for cluster in clusters:
+        if not frame.options.culling or _cut(view, cluster.box, cutting):
+            for member in span(members, cluster.first_member, cluster.member_count):
+                _set_mark(marks, member.row, holds(cutting, member.box))
+
+
+@subroutine
+def _cut(view: View, box: Box, cutting: View) -> bool:
+    """False if the box is out of view. Otherwise `cutting` gets those planes that pass through it."""
+    center, half, count = box.center, box.half, 0
     for plane in span(view.planes, 0, view.plane_count):
-        _reach_past(plane, span(site.member_boxes, first, count), len(site.members), depths)
-    members = span(site.members, first, count)
-    for index in range(count):
-        marks[members[index]] |= depths[index] >= 0.0
+        inside, reach = dot(xyz(plane), center) + plane.w, dot(magnitudes(xyz(plane)), half)
+        if inside < -reach:
+            return False
+        cutting.planes[count] = plane
+        count += inside < reach
+    cutting.plane_count = count
+    return True
 
 
 @subroutine
-def _reach_past(plane: Row, boxes: Array[f32], stride: int, depths: Array[f32]) -> None:
-    """In single precision and without a branch, which lets the compiler take eight or more boxes at a step."""
-    x, y, z, w = single(plane.x), single(plane.y), single(plane.z), single(plane.w)
-    for at in range(len(depths)):
-        middle = x * single(boxes[at]) + y * single(boxes[at + stride]) + z * single(boxes[at + 2 * stride])
-        reach = abs(x) * single(boxes[at + 3 * stride]) + abs(y) * single(boxes[at + 4 * stride])
-        depth, least = middle + w + reach + abs(z) * single(boxes[at + 5 * stride]), single(depths[at])
-        depths[at] = float(depth if depth < least else least)
+def _set_mark(marks: Array[u32], row: int, wanted: bool) -> None:
+    marks[row // MARKS_IN_A_WORD] |= wanted << row % MARKS_IN_A_WORD
 
 
 @subroutine
 def _collect(frame: Frame, view: View, use: int) -> Array[i32]:
     site, marks, found, count = frame.site, frame.marks, frame.found, 0
-    fixed, uses, all_marked = site.surface_count + site.static_count, site.uses, not frame.options.culling
-    for index in range(fixed, fixed + frame.placed_count):
-        marks[index] = holds(view, site.boxes[index])
-    for index in range(fixed + frame.placed_count):
-        found[count] = index
-        count += (marks[index] | all_marked) & (uses[index] & use != 0)
-        marks[index] = 0
+    fixed, uses = site.surface_count + site.static_count, site.uses
+    for row in range(fixed, fixed + frame.placed_count):
+        _set_mark(marks, row, not frame.options.culling or holds(view, site.boxes[row]))
+    for word in range(len(marks)):
+        bits, marks[word] = marks[word], 0
+        while bits:
+            row = word * MARKS_IN_A_WORD + _lowest_bit(bits)
+            found[count] = row
+            count += uses[row] & use != 0
+            bits &= bits - 1
     return span(found, 0, count)
+
+
+@subroutine
+def _lowest_bit(bits: int) -> int:
+    """Its number, read off the exponent of its value."""
+    return (int(np.float32(bits & -bits).view(np.int32)) >> 23) - 127
 
 
 @subroutine

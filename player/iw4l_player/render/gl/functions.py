@@ -22,26 +22,31 @@ SIGNATURES = {
     "DeleteSamplers": "ip", "DeleteShader": "u", "DeleteTextures": "ip", "DeleteVertexArrays": "ip",
     "DepthFunc": "u", "DetachShader": "uu",
     "DepthMask": "b", "DepthRange": "dd", "Disable": "u", "DrawArrays": "uii",
-    "DrawArraysInstanced": "uiii", "DrawBuffers": "ip", "DrawElementsInstancedBaseVertex": "uiupii",
+    "DrawBuffers": "ip", "DrawElementsInstancedBaseVertex": "uiupii",
     "Enable": "u", "EnableVertexAttribArray": "u", "BeginQuery": "uu", "EndQuery": "u", "Finish": "",
-    "FramebufferTexture": "uuui", "FrontFace": "u", "GenBuffers": "ip", "GenFramebuffers": "ip",
+    "FramebufferTexture": "uuui", "GenBuffers": "ip", "GenFramebuffers": "ip",
     "GenQueries": "ip", "GenSamplers": "ip", "GenTextures": "ip", "GenVertexArrays": "ip",
     "GenerateMipmap": "u", "GetError": ">u", "GetIntegerv": "up", "GetProgramBinary": "uippp",
     "GetProgramInfoLog": "uipp", "GetProgramiv": "uup", "GetQueryObjectui64v": "uup",
     "GetShaderInfoLog": "uipp", "GetString": "u>s", "GetStringi": "uu>s", "GetUniformBlockIndex": "up>u",
     "GetUniformLocation": "up>i", "LinkProgram": "u", "MultiDrawElementsBaseVertex": "upupip",
     "PixelStorei": "ui", "PolygonOffset": "ff", "ProgramBinary": "uupi", "ProgramParameteri": "uui",
-    "ReadBuffer": "u", "ReadPixels": "iiiiuup", "SamplerParameteri": "uui", "Scissor": "iiii",
+    "ReadBuffer": "u", "ReadPixels": "iiiiuup", "SamplerParameteri": "uui",
     "ShaderSource": "uipp", "StencilFuncSeparate": "uuiu", "StencilOpSeparate": "uuuu", "TexBuffer": "uuu",
     "TexImage2D": "uiiiiiuup", "TexImage2DMultisample": "uiuiib", "TexImage3D": "uiiiiiiuup",
     "TexParameteri": "uui", "TexParameteriv": "uup", "TexSubImage2D": "uiiiiiuup",
-    "TexSubImage3D": "uiiiiiiiuup", "Uniform1i": "ii", "Uniform4fv": "iip", "UniformBlockBinding": "uuu",
-    "UseProgram": "u", "VertexAttribDivisor": "uu", "VertexAttribIPointer": "uiuip",
+    "TexSubImage3D": "uiiiiiiiuup", "Uniform1i": "ii", "Uniform2f": "iff",
+    "Uniform4fv": "iip", "UniformBlockBinding": "uuu",
+    "UseProgram": "u",
     "VertexAttribPointer": "uiubip", "Viewport": "iiii",
     # Optional: see `GL.extensions`.
     "CompressedTexSubImage2D": "uiiiiiuip", "GetTextureSamplerHandleARB": "uu>q",
     "MakeTextureHandleResidentARB": "q", "MultiDrawElementsIndirect": "uupii", "TexStorage2D": "uiuii",
 }  # fmt: skip
+
+_BUFFER_TEXELS = 1 << 19  # Enough for the overlay, the draw list, and the most static models of a map.
+# Only these let go of the interpreter. While another thread loads a map, getting it back takes 5 ms a call.
+_SLOW = {"BlitFramebuffer", "CompileShader", "Finish", "LinkProgram", "ReadPixels"}
 
 
 class _Pointer(ctypes.c_void_p):
@@ -82,13 +87,22 @@ class GL:
     def function(self, name: str, signature: str) -> Any:
         """Any entry point that the driver has, with a signature in the notation of SIGNATURES."""
         arguments, _, result = signature.partition(">")
-        prototype = ctypes.CFUNCTYPE(_C_TYPES[result], *(_C_TYPES[letter] for letter in arguments))
+        declare = ctypes.CFUNCTYPE if name in _SLOW else ctypes.PYFUNCTYPE
+        prototype = declare(_C_TYPES[result], *(_C_TYPES[letter] for letter in arguments))
         return prototype(self._address_of(f"gl{name}") or 0)
 
     def integer(self, name: int) -> int:
         value = np.zeros(4, np.int32)
         self.GetIntegerv(name, value)
         return int(value[0])
+
+    def lacking(self) -> str:
+        """What the driver lacks that OpenGL 4.1 does not promise, if anything."""
+        if "GL_EXT_texture_compression_s3tc" not in self.extensions:
+            return "S3TC textures"
+        if self.integer(enums.MAX_TEXTURE_BUFFER_SIZE) < _BUFFER_TEXELS:
+            return f"buffer textures of {_BUFFER_TEXELS:,} texels"
+        return ""
 
     def text(self, name: int) -> str:
         return (self.GetString(name) or b"").decode(errors="replace")

@@ -23,10 +23,13 @@ class Objects:
 
     def make(self, kind: str) -> int:
         """`kind` is as OpenGL's functions spell it: Buffer, Texture, Sampler, Framebuffer, VertexArray, Query."""
-        name = np.zeros(1, np.uint32)
-        getattr(self.gl, f"Gen{_plural(kind)}")(1, name)
-        self._names[kind].add(int(name[0]))
-        return int(name[0])
+        return self.make_many(kind, 1)[0]
+
+    def make_many(self, kind: str, count: int) -> list[int]:
+        names = np.zeros(count, np.uint32)
+        getattr(self.gl, f"Gen{_plural(kind)}")(count, names)
+        self._names[kind].update(names.tolist())
+        return names.tolist()
 
     def delete(self, kind: str, name: int) -> None:
         self._names[kind].remove(name)

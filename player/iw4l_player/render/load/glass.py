@@ -40,10 +40,7 @@ def add_panes(
         )
         meshes["first_index"] = piece.first_index + side * fan.size + 3 * span_starts(fans)
         meshes["base_vertex"] = piece.first_vertex + side * len(front) + starts
-    mins, maxs = (
-        np.stack([reduce_spans(pick, axis, starts, counts) for axis in front["position"].T], axis=1)
-        for pick in (np.minimum, np.maximum)
-    )
+    mins, maxs = (reduce_spans(pick, front["position"], starts, counts) for pick in (np.minimum, np.maximum))
     return (
         [models.add_meshes(mins[pane], maxs[pane], first + 2 * pane, 2) for pane in range(len(panes))],
         mins,

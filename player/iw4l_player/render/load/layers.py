@@ -8,6 +8,7 @@ from iw4l_cache.spans import span_rows
 MAX_UVS, MAX_NORMALS = 4, 2
 LAYER_VERTEX = np.dtype([("uvs", "f4", (2, 4)), ("normals", "u1", (MAX_NORMALS, 4))])
 _UV_BYTES, _NORMAL_BYTES = 8, 4
+_FIRST_NORMAL = MAX_UVS * _UV_BYTES
 
 
 def spread_layers(world: World, formats: list[tuple[int, int]]) -> np.ndarray:
@@ -19,18 +20,17 @@ def spread_layers(world: World, formats: list[tuple[int, int]]) -> np.ndarray:
         surfaces = world.surfaces[
             np.array([found == (uvs, normals) for found in formats])[world.surfaces["material"]]
         ]
-        runs = np.stack(
-            [surfaces[column] for column in ("first_vertex", "vertex_count", "layer_offset")], axis=1
-        )
-        first, counts, offsets = np.unique(runs, axis=0).astype(np.int64).T
-        uv_bytes, stride = uvs * _UV_BYTES, uvs * _UV_BYTES + normals * _NORMAL_BYTES
-        counts = np.minimum(counts, (len(world.layers) - offsets) // stride)
-        if counts.any():
-            vertices = span_rows(first, counts)
-            starts = np.repeat(offsets - first * stride, counts) + vertices * stride
-            stored = np.lib.stride_tricks.sliding_window_view(world.layers, stride)[starts]
+        # Only what their triangles use: surfaces of another format may count from the same first vertex.
+        counts = surfaces["triangle_count"]
+        used = world.triangles[span_rows(surfaces["first_triangle"], counts)].ravel().astype(np.int64)
+        uv_bytes, normal_bytes = uvs * _UV_BYTES, normals * _NORMAL_BYTES
+        stride = uv_bytes + normal_bytes
+        starts = np.repeat(surfaces["layer_offset"], 3 * counts) + used * stride
+        inside = starts + stride <= len(world.layers)
+        vertices = (np.repeat(surfaces["first_vertex"], 3 * counts) + used)[inside]
+        vertices, once = np.unique(vertices, return_index=True)
+        if len(vertices):
+            stored = np.lib.stride_tricks.sliding_window_view(world.layers, stride)[starts[inside][once]]
             raw[vertices, :uv_bytes] = stored[:, :uv_bytes]
-            raw[vertices, MAX_UVS * _UV_BYTES : MAX_UVS * _UV_BYTES + stride - uv_bytes] = stored[
-                :, uv_bytes:
-            ]
+            raw[vertices, _FIRST_NORMAL : _FIRST_NORMAL + normal_bytes] = stored[:, uv_bytes:]
     return spread

@@ -24,9 +24,11 @@ layout(std140) uniform MATERIAL {{ vec4 material_rows[{tables.MATERIAL_ROWS}]; }
 uniform int first_draw;
 ivec4 draw;
 """
-_EXTENSIONS = (
-    "#extension GL_ARB_bindless_texture : require\n#extension GL_ARB_shader_draw_parameters : enable\n"
-)
+_EXTENSIONS = """\
+#extension GL_ARB_bindless_texture : require
+#extension GL_ARB_shader_draw_parameters : enable
+#extension GL_NV_gpu_shader5 : require
+"""
 _BINDLESS = f"""\
 uniform samplerBuffer light_rows, material_rows;
 uniform usamplerBuffer handles;

@@ -3,9 +3,13 @@
 import numpy as np
 
 from iw4l_cache.records.world import Visibility
-from iw4l_cache.spans import span_rows, span_starts
-from iw4l_player.render.frame.site import Cell, CellNode, Portal, Site
+from iw4l_cache.spans import reduce_spans, span_rows, span_starts
+from iw4l_player.render.frame.site import Cell, CellNode, Cluster, Member, Portal, Site
 from iw4l_player.render.load.table import link
+
+_CLUSTER_SIZE = 16
+_CLUSTER_SLACK = 1.0  # Rounding must not leave a member sticking out.
+_CURVE_BITS, _CURVE_STEP = 12, 32.0
 
 
 def add_rooms(site: Site, given: Visibility, first_surface: int, roomless: np.ndarray) -> None:
@@ -13,23 +17,52 @@ def add_rooms(site: Site, given: Visibility, first_surface: int, roomless: np.nd
     cell, member = _memberships(site, given, first_surface)
     apart = np.flatnonzero(roomless | (np.bincount(member, minlength=len(roomless)) == 0))
     cell, member = np.append(cell, np.full(len(apart), len(given.cells))), np.append(member, apart)
-    member = member[np.argsort(cell, kind="stable")].astype(np.int32)
-    boxes, counts = site.boxes.rows[member], np.bincount(cell, minlength=len(given.cells) + 1)
+    members, clusters, counts = _clusters(site.boxes.rows, cell, member, len(given.cells) + 1)
     cells = np.zeros(len(given.cells), Cell.dtype)
-    cells["first_member"], cells["member_count"] = span_starts(counts)[:-1], counts[:-1]
+    cells["first_cluster"], cells["cluster_count"] = span_starts(counts)[:-1], counts[:-1]
     for column in "first_portal", "portal_count", "first_probe", "probe_count":
         cells[column] = given.cells[column]
-    site.first_roomless = len(member) - len(apart)
+    site.first_roomless = len(clusters) - int(counts[-1])
     link(
         site,
         cells=cells,
-        members=member,
-        member_boxes=np.concatenate([boxes["center"].T, boxes["half"].T], axis=None),
+        members=members,
+        clusters=clusters,
         nodes=given.nodes.view(CellNode.dtype),
         portals=given.portals.view(Portal.dtype),
         corners=given.corners,
         cell_probes=given.probes,
     )
+
+
+def _clusters(
+    boxes: np.ndarray, cell: np.ndarray, row: np.ndarray, cell_count: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The members, their clusters, and how many clusters each cell has."""
+    row = row[np.lexsort((_neighbourhood(boxes)[row], cell))]
+    members = np.zeros(len(row), Member.dtype)
+    members["box"], members["row"] = boxes[row], row
+    in_cell = np.bincount(cell, minlength=cell_count)
+    place = span_rows(np.zeros(cell_count, int), in_cell)
+    firsts = np.flatnonzero(place % _CLUSTER_SIZE == 0)
+    counts = np.diff(firsts, append=len(row))
+    center, half = members["box"]["center"].astype(float), members["box"]["half"].astype(float)
+    low = reduce_spans(np.minimum, center - half, firsts, counts)
+    high = reduce_spans(np.maximum, center + half, firsts, counts)
+    clusters = np.zeros(len(firsts), Cluster.dtype)
+    clusters["first_member"], clusters["member_count"] = firsts, counts
+    clusters["box"]["center"], clusters["box"]["half"] = (low + high) / 2, (high - low) / 2 + _CLUSTER_SLACK
+    return members, clusters, -(-in_cell // _CLUSTER_SIZE)
+
+
+def _neighbourhood(boxes: np.ndarray) -> np.ndarray:
+    """A key that brings near boxes of like size together: a size class, then a Z-order curve on the ground."""
+    middle = 1 << _CURVE_BITS - 1
+    x, y = (np.clip(boxes["center"][:, :2] / _CURVE_STEP, -middle, middle - 1) + middle).astype(int).T
+    key = (np.log2(np.maximum(boxes["half"].max(axis=1), 1)) // 4).astype(int)
+    for bit in reversed(range(_CURVE_BITS)):
+        key = key << 2 | (x >> bit & 1) << 1 | y >> bit & 1
+    return key
 
 
 def _memberships(site: Site, given: Visibility, first_surface: int) -> tuple[np.ndarray, np.ndarray]:

@@ -8,15 +8,14 @@ from iw4l_player.anim.skeleton import NO_BONE
 from iw4l_player.sim import names
 from iw4l_player.sim.state import State
 from iw4l_player.sim.terms import NOBODY
-from iw4l_player.sim.views.drawn import Drawn, Place, place_of
+from iw4l_player.sim.views.drawn import Drawn, Place, place_of, world_gun
 from iw4l_player.sim.views.posing import FIGURES, Figure, pose_figures
-from iw4l_player.sim.views.scenery import world_gun
 from iw4l_player.sim.world import World
 
 
 class Bodies:
     def __init__(self, world: World) -> None:
-        self._world = world
+        self._world, self._choreography = world, world.tables.bodies
         self._rigs = [faction.rig for faction in world.cast.factions]
         self._grips = [(rig.find(*names.GUN_BONES), rig.find(names.LEFT_GUN_BONE)) for rig in self._rigs]
         self._grip_rows = Array.of(i16, np.maximum(self._grips, 0).astype(np.int16).ravel())
@@ -25,25 +24,28 @@ class Bodies:
         self._figures = Array.of(Figure, FIGURES)
         self._rows = self._figures.rows
         self._states = self._rows[["shown", "look", "weapon", "loaded"]]
-        self._kept: list[tuple[object, list[Drawn]]] = [(None, [])] * FIGURES
+        self._drawn_for: object = None
+        self._drawn: list[Drawn] = []
         self._places = [
             [(places[first], places[first + 1 : first + 4]) for first in (0, 4, 8)]
             for places in self._rows["places"]
         ]
 
     def pose(self, before: State, after: State, blend: float, skip: int = NOBODY) -> list[Drawn]:
-        bodies = self._world.tables.bodies
-        pose_figures(bodies, before, after, float(blend), self._grip_rows, self._figures, self._matrix_rows)
-        things: list[Drawn] = []
-        for row, state in enumerate(self._states.tolist()):
-            if state[0] and row != skip:
-                kept, found = self._kept[row]
-                things += found if kept == state else self._things(row, state)
-        return things
+        """The things are views of what posing rewrites, so the list is the same one until a figure changes."""
+        pose_figures(
+            self._choreography, before, after, float(blend), self._grip_rows, self._figures, self._matrix_rows
+        )
+        key = self._states.tolist(), skip
+        if key != self._drawn_for:
+            shown = [(row, state) for row, (present, *state) in enumerate(key[0]) if present and row != skip]
+            self._drawn_for, self._drawn = (
+                key,
+                [thing for row, state in shown for thing in self._things(row, *state)],
+            )
+        return self._drawn
 
-    def _things(self, row: int, state: tuple[bool, int, int, bool]) -> list[Drawn]:
-        """They are views of what posing rewrites, so they stay good until the figure's state changes."""
-        _, look, weapon, loaded = state
+    def _things(self, row: int, look: int, weapon: int, loaded: bool) -> list[Drawn]:
         rig, (body, *hands), lit_at = self._rigs[look], self._places[row], self._rows["lit_at"][row]
         things = []
         for model, bones in zip(rig.models, rig.rows, strict=True):
@@ -54,8 +56,6 @@ class Bodies:
             for hand in range(1 + gun.akimbo):
                 if self._grips[look][hand] != NO_BONE:
                     things += gun.drawn(hands[hand], lit_at, loaded)
-        if not (gun and gun.attachments):  # Their places are worked out anew each time.
-            self._kept[row] = state, things
         return things
 
     def tag(self, player: int, name: str) -> Place | None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from iw4l_cache.scope import Scope
 from iw4l_cache.space import axes_from_quaternion
 from iw4l_player.sim import names
 from iw4l_player.sim.weapons.definitions import class_of, is_akimbo
+from iw4l_player.sim.world import World
 
 Place = tuple[np.ndarray, np.ndarray]  # An origin, and axes as the rows forward, left and up.
 
@@ -58,20 +60,45 @@ class WorldGun:
         self._model = scope.find(Model, weapon.text("worldModel"))
         self._tags: dict[str, np.ndarray | None] = {}
         extras = (scope.find(Model, name) for name in weapon.world_attachments)
-        self.attachments = [(extra.name, extra.bone_names[0]) for extra in extras if extra]
+        # Each is posed onto the gun, so that it shares the gun's place.
+        self._attachments = [(extra.name, self._mounted(extra)) for extra in extras if extra]
 
     def drawn(self, place: Place, lit_at: np.ndarray | None = None, loaded: bool = True) -> list[Drawn]:
         if self._model is None:
             return []
         hidden = self._hidden if loaded or not self._launcher else (*self._hidden, names.ROCKET_BONE)
-        things = [Drawn(self._model.name, *place, None, hidden, self._scope, lit_at=lit_at)]
-        for name, bone in self.attachments:
-            things.append(Drawn(name, *(self.tag(bone, place) or place), scope=self._scope, lit_at=lit_at))
-        return things
+        return [
+            Drawn(self._model.name, *place, None, hidden, self._scope, lit_at=lit_at),
+            *(
+                Drawn(name, *place, bones, scope=self._scope, lit_at=lit_at)
+                for name, bones in self._attachments
+            ),
+        ]
+
+    def _mounted(self, extra: Model) -> np.ndarray | None:
+        mount = self._tag_matrix(extra.bone_names[0]) if extra.bone_names else None
+        if mount is None:
+            return None
+        bones = mount[:, :3] @ np.array([bind_matrix(extra, bone) for bone in range(len(extra.bones))])
+        bones[..., 3] += mount[:, 3]
+        return bones.astype(np.float32)
 
     def tag(self, name: str, place: Place) -> Place | None:
+        matrix = self._tag_matrix(name)
+        return None if matrix is None else place_of(matrix, place)
+
+    def _tag_matrix(self, name: str) -> np.ndarray | None:
         if name not in self._tags:
             bone = self._model.find_bone(name) if self._model else -1
             self._tags[name] = bind_matrix(self._model, bone) if self._model and bone >= 0 else None
-        matrix = self._tags[name]
-        return None if matrix is None else place_of(matrix, place)
+        return self._tags[name]
+
+
+_guns: WeakKeyDictionary[World, dict[int, WorldGun]] = WeakKeyDictionary()
+
+
+def world_gun(world: World, weapon: int) -> WorldGun:
+    guns = _guns.setdefault(world, {})
+    if weapon not in guns:
+        guns[weapon] = WorldGun(world.arsenal.scope(weapon), world.arsenal.weapon(weapon))
+    return guns[weapon]

@@ -6,13 +6,14 @@ from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import compose, inverse, mix, mix_points, rotate, turn_about, wrap_degrees
 from iw4l_cache.native.structs import Array, Struct, assign, flag, i16, scratch, span, u8, u16
-from iw4l_cache.native.vector import UP, Quat, Vec
+from iw4l_cache.native.vector import UP, Vec
 from iw4l_player.anim.clip import Clip
 from iw4l_player.anim.skeleton import NO_BONE, Joint, Matrix, Skeleton, play, resolve, rest, write_matrices
 from iw4l_player.sim.bodies.hit_boxes import Joints, place_joints
 from iw4l_player.sim.state import Pose, State, held_slot
 from iw4l_player.sim.tables import Choreography
 from iw4l_player.sim.terms import MAX_CORPSES, MAX_PLAYERS, Status
+from iw4l_player.sim.views.placing import write_place
 
 FIGURES = MAX_PLAYERS + MAX_CORPSES
 
@@ -60,11 +61,11 @@ def pose_figures(
         write_matrices(joints, span(matrices, row * share, len(bodies.skeletons[pose.look].bones)))
         turn = turn_about(UP, pose.yaw)
         figure.look, figure.lit_at = pose.look, pose.origin + UP * 24.0
-        _place(figure.places, pose.origin, turn)
+        write_place(figure.places, pose.origin, turn)
         for hand in range(2):
             joint = joints[grips[2 * pose.look + hand]]
             origin = pose.origin + rotate(turn, joint.translation)
-            _place(span(figure.places, 4 + 4 * hand, 4), origin, compose(turn, joint.rotation))
+            write_place(span(figure.places, 4 + 4 * hand, 4), origin, compose(turn, joint.rotation))
 
 
 @subroutine
@@ -78,12 +79,6 @@ def blend_poses(pose: Pose, then: Pose, now: Pose, blend: float) -> None:
             looped = channel.phase < earlier.phase - 0.5
             phase = mix(earlier.phase, channel.phase + looped, blend)
             channel.phase, channel.fade = phase - (phase > 1.0), mix(earlier.fade, channel.fade, blend)
-
-
-@subroutine
-def _place(rows: Array[Vec], origin: Vec, rotation: Quat) -> None:
-    rows[0], rows[1] = origin, rotate(rotation, Vec(1.0, 0.0, 0.0))
-    rows[2], rows[3] = rotate(rotation, Vec(0.0, 1.0, 0.0)), rotate(rotation, UP)
 
 
 @kernel
