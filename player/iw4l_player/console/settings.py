@@ -20,7 +20,7 @@ def setting(default: Any, meaning: str, *span: float, saved: bool = True) -> Any
 class Settings:
     name: str = setting("Player", "Your name in a match.")
     player_class: str = setting("assault", "The class that you spawn with.")
-    sensitivity: float = setting(5.0, "Mouse speed.", 0.1, 30)
+    sensitivity: float = setting(5.0, "How fast the mouse turns the view, as in the game.", 0.1, 30)
     invert_mouse: bool = setting(False, "Push the mouse away to look down.")
     killcam: bool = setting(True, "After a death, replay it as the killer saw it.")
     pad_sensitivity: float = setting(5.0, "How fast a gamepad's stick turns the view.", 0.5, 15)
@@ -38,16 +38,18 @@ class Settings:
     fullscreen: bool = setting(False, "Fill the screen.")
     vsync: bool = setting(True, "Wait for the screen before each frame.")
     max_fps: int = setting(333, "The most frames a second.", 10, 1000)
-    r_msaa: int = setting(1, "Samples for each pixel.", 1, 16)
+    r_msaa: int = setting(1, "Samples for each pixel. More make edges smoother.", 1, 16)
     r_anisotropy: int = setting(0, "Sharpness of textures seen at a slant; 0 suits the driver.", 0, 16)
     r_texture_quality: int = setting(3, "Each step down halves large textures, from the next map on.", 0, 3)
-    r_shadows: bool = setting(True, "Shadow maps.")
+    r_shadows: bool = setting(True, "Shadows cast by the sun and by lamps.")
     r_shadow_size: int = setting(2048, "Texels across a shadow map.", 256, 4096)
     r_lod_scale: float = setting(1.0, "Multiplies the distances at which models lose detail.", 0.1, 10)
     r_dynamic_lights: bool = setting(True, "Light from muzzle flashes and explosions.")
     r_vision: bool = setting(True, "The map's colour grading and glow.", saved=False)
     r_fog: bool = setting(True, "The map's fog.", saved=False)
-    r_fallback: bool = setting(False, "Draw everything with the built-in shader.", saved=False)
+    r_fallback: bool = setting(
+        False, "Draw everything with the built-in shader, if a map looks wrong.", saved=False
+    )
     r_bindless: bool = setting(True, "Draw in fewer calls where the driver can, from the next map on.")
     r_culling: bool = setting(True, "Skip what portals and the view's edges hide.", saved=False)
 

@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAIN = re.compile(r"[\w+.-][\w+./:-]*")
+_PLAIN = re.compile(r"""(?!//)[^\s;"'#\u2018\u201c\ufeff\0][^\s;"\ufeff\0]*""")
 
 
 class Statement(NamedTuple):

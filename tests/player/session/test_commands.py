@@ -66,12 +66,25 @@ def test_exec_finds_a_bare_name_in_the_users_folder(game, tmp_path):
     assert (tmp_path / "dumps/after.json").is_file()
 
 
+def test_files_and_settings_as_people_type_them(game, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "r\xe9gl\xe9 (1).txt").write_text("set NAME Ann Lee; set mode DOM")
+    assert game.me("exec r\xe9gl\xe9 (1).txt")["name"] == "Ann Lee" and game.session.settings.mode == "dom"
+    for script, complaint in (
+        ("dump ./", "is a folder"),
+        ('dump ""', "empty"),
+        ("bind escape quit", "the menu"),
+    ):
+        with pytest.raises(Iw4lError, match=complaint):
+            game.run(script)
+
+
 def test_a_map_that_fails_to_load_leaves_the_match_running(reference_cache, tmp_path):
     root = shutil.copytree(reference_cache, tmp_path / "cache")
     with Driver(root) as game:
         before = game.dump("map mp_frzl; spawn")
         next(pack for pack in Store(root).entry().packs if pack.source == "mp_frzl").path.unlink()
-        for script in ("map mp_nowhere", "map mp_frzl", "set mode chess; map mp_frzl"):
+        for script in ("map mp_nowhere", "map mp_frzl", "set mode chess"):
             game.session.console.submit(script)
             assert game.dump() == before and game.session.console.last_failure
             game.session.console.last_failure = None

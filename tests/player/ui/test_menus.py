@@ -151,7 +151,8 @@ def test_the_map_shows_its_picture(user):
 
 
 def test_failures_are_shown(user):
-    user.run("menu play; set mode nonsense")
+    user.run("menu play")
+    user.settings.mode = "nonsense"  # As a line of settings.cfg may.
     user.choose("Start")
     assert any("No mode 'nonsense'" in text for text in user.reads())
     assert user.menu.page.title == "New match"

@@ -10,6 +10,7 @@ from iw4l_player.console.profile import binding_of
 from iw4l_player.console.settings import SETTINGS, declaration
 from iw4l_player.console.values import ticks_in
 from iw4l_player.session.session import Session
+from iw4l_player.sim.rules.mode import mode_named
 from iw4l_player.sim.terms import TICK_MS
 
 commands = Commands()
@@ -32,9 +33,10 @@ def end(session: Session) -> Waiting:
     yield  # For good: the rest of the script is not run.
 
 
-@commands.add("exec")
-def run_file(session: Session, file: str) -> Waiting:
+@commands.add("exec", "FILE")
+def run_file(session: Session, start: str, *rest: str) -> Waiting:
     """Run a file of commands. A bare name is looked for in the user's folder, then in the current one."""
+    file = " ".join((start, *rest))
     places = [named_file(file, "", ".cfg"), named_file(file, "", ""), Path(file), Path(f"{file}.cfg")]
     return session.console.script_file(next(filter(Path.is_file, places), places[0]))
 
@@ -54,22 +56,25 @@ def echo(session: Session, *words: str) -> None:
 
 
 @commands.add("set", "[NAME [VALUE]]")
-def change_setting(session: Session, name: str = "", *value: str) -> None:
+def change_setting(session: Session, name: str = "", *words: str) -> Waiting:
     """Change a setting, show it, or list them all."""
-    if value:
-        session.settings.set(name, " ".join(value))
-        session.profile.save()
-    else:
+    if not words:
         session.console.print("\n".join(map(session.settings.describe, [name] if name else SETTINGS)))
+    elif name.lower() == "name":  # The match must hear of it too.
+        yield from session.console.call(["name", *words])
+    else:
+        value = " ".join(words)
+        session.settings.set(name, mode_named(value).name if name.lower() == "mode" else value)
+        session.profile.save()
 
 
 @commands.add("toggle")
-def toggle(session: Session, name: str) -> None:
+def toggle(session: Session, name: str) -> Waiting:
     """Switch a setting on if it is off, and off if it is on."""
     declared = declaration(name)
     if declared.type is not bool:
         raise Iw4lError(f"{declared.name} is not a switch. Use `set`.")
-    change_setting(session, name, "off" if getattr(session.settings, declared.name) else "on")
+    return change_setting(session, name, "off" if getattr(session.settings, declared.name) else "on")
 
 
 @commands.add("bind", "[KEY [CMD]]")
