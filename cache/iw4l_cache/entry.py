@@ -4,7 +4,7 @@ from pathlib import Path
 
 from iw4l_cache.errors import MissingAssetError, suggestion
 from iw4l_cache.layout import pack_path
-from iw4l_cache.manifest import GAMES, MANIFEST, Manifest, MapInfo, read_manifest, split_game
+from iw4l_cache.manifest import MANIFEST, Manifest, MapInfo, read_manifest, split_game
 from iw4l_cache.pack import Pack
 from iw4l_cache.record import Asset
 from iw4l_cache.scope import Scope
@@ -21,11 +21,7 @@ class Entry:
 
     @property
     def maps(self) -> dict[str, MapInfo]:
-        """The maps by the shortest name that means them: a game's prefix is needed only to settle a tie."""
-        named: dict[str, MapInfo] = {}
-        for info in sorted(self.manifest.maps, key=lambda info: GAMES.index(info.game)):
-            named[f"{info.game}:{info.name}" if info.name in named else info.name] = info
-        return named
+        return self.manifest.named_maps()
 
     def find_map(self, name: str) -> MapInfo | None:
         game, bare = split_game(name.lower())

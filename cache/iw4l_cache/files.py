@@ -20,8 +20,13 @@ def unfinished_file(folder: Path) -> Iterator[Path]:
     path = folder / f"{secrets.token_hex(8)}{UNFINISHED}"
     try:
         yield path
+    except OSError as error:
+        if error.filename in (path, str(path)):  # A name that would mean nothing to the user.
+            error.filename = error.filename2 or str(folder)
+        raise
     finally:
-        path.unlink(missing_ok=True)
+        with suppress(OSError):
+            path.unlink()
 
 
 def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:

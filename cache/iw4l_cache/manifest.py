@@ -94,6 +94,13 @@ class Manifest(msgspec.Struct, frozen=True):
     problems: list[Problem]
     gltf: GltfInfo | None = None
 
+    def named_maps(self) -> dict[str, MapInfo]:
+        """The maps by the shortest name that means them: a game's prefix is needed only to settle a tie."""
+        named: dict[str, MapInfo] = {}
+        for info in sorted(self.maps, key=lambda info: GAMES.index(info.game)):
+            named[f"{info.game}:{info.name}" if info.name in named else info.name] = info
+        return named
+
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
 

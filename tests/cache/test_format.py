@@ -2,11 +2,14 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from iw4l_cache.records.catalog import ASSET_TYPES
+from iw4l_cache.store import Store
 from tests.cache.stored_format import stored_format, structs
 
 PAGE = Path(__file__).parents[2] / "docs/cache.md"
@@ -39,6 +42,16 @@ def test_h5py_alone_reads_the_same(examples, truth):
     assert plain["world"]["surfaces"]["triangle_count"].sum() == truth["counts"]["triangles"]
     assert np.array_equal(plain["corners"], typed["corners"])
     assert plain["material"]["technique_set"] == typed["material"].technique_set
+
+
+def test_a_cache_that_format_1_stored_opens_whole(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format1.zip"), tmp_path)
+    scope = Store(tmp_path).open_map("mp_stored")
+    stored = {name: scope.only(kind) for name, kind in ASSET_TYPES.items() if name in FORMAT_1["fields"]}
+    assert len(stored) == 30
+    assert stored["gfxworld"].surface_triangles(0).shape == (5, 3)
+    assert stored["navigation"].spots[:, 2].max().round() == 36
+    assert stored["map"].title == "Oasis"
 
 
 def test_no_row_type_of_format_1_has_changed():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from iw4l_cache.errors import DamagedCacheError, DataError, Iw4lError, MissingAssetError
+from iw4l_cache.files import write_whole
 from iw4l_cache.hdf5 import POOL_ALIGNMENT
 from iw4l_cache.manifest import read_manifest
 from iw4l_cache.pack import Pack
@@ -138,6 +139,14 @@ def test_more_packs_can_be_open_than_the_system_allows_at_first(tmp_path):
         "print(sum(len(pack.listings('image')) for pack in packs))"
     )
     assert run([sys.executable, "-c", code], packed(tmp_path, grey("a", 1)).path).stdout == "64\n"
+
+
+def test_a_file_that_cannot_be_written_is_named_by_its_own_name(tmp_path):
+    (tmp_path / "taken").mkdir()
+    with pytest.raises(IsADirectoryError) as caught:
+        write_whole(tmp_path / "taken", b"")
+    assert caught.value.filename == str(tmp_path / "taken")
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
 
 
 def test_only_a_pack_that_kernels_may_read_is_mapped_copy_on_write(tmp_path):

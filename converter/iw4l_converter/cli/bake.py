@@ -15,6 +15,7 @@ from iw4l_converter.bake.guards import is_library, refuse_inside_install
 from iw4l_converter.cli.progress import ProgressBars
 from iw4l_converter.cli.summary import contents, megabytes, problem_lines
 from iw4l_converter.install.discovery import find_install
+from iw4l_converter.install.model import Install
 
 _PROBLEMS_SHOWN = 5
 
@@ -60,14 +61,17 @@ def run_bake(
     if held := manifest.gltf:
         counts = map(counted, (held.maps, held.models, held.textures), ("map", "model", "texture"))
         say(f"glTF:  {outcome.path / GLTF} ({', '.join(counts)}; {megabytes(held.size)})")
-    say(f"Next:  {_next_command(outcome, cache)}")
+    say(f"Next:  {_next_command(outcome, install.select(maps), cache)}")
     for failure in failures:
         complain(str(failure))
     return EXIT_FAILURE if failures else 0
 
 
-def _next_command(outcome: Outcome, cache: str | None) -> str:
-    words = ["iw4l-play", outcome.manifest.maps[0].name] if outcome.manifest.maps else ["iw4l-bake", "ls"]
+def _next_command(outcome: Outcome, selection: Install, cache: str | None) -> str:
+    asked = {(game.game, each.name) for game in selection.games for each in game.maps}
+    maps = outcome.manifest.named_maps()
+    playable = [name for name, info in maps.items() if (info.game, info.name) in asked] or list(maps)
+    words = ["iw4l-play", playable[0]] if playable else ["iw4l-bake", "ls"]
     if cache:
         words += ["--cache", str(outcome.path.parent)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -98,26 +98,23 @@ def test_the_grid_knows_sun_shade_and_lamp(yard):
     assert points[["light", "shadowed"]].tolist() == [(1, 0), (1, 1), (2, 0)]
 
 
-@pytest.mark.parametrize(
-    "form", [Format("iw4", 32, False), Format("iw5", 64, True), Format("t5", 32, False)], ids=str
-)
-def test_every_format_bakes_back(content, form, tmp_path):
-    folder = write_sample(tmp_path / "games", form, content)
-    zone = read_zone(next(folder.rglob("mp_sample.ff")))
-    assert (zone.game, zone.pointer_bits) == form[:2]
-    assert ("material", ",mc/timber") in zone.listing()
-    assert (
-        "No problems"
-        in bake("--games", tmp_path / "games", "--cache", tmp_path / "cache", "--no-gltf", "--jobs", 1).stdout
-    )
-    scope = Store(tmp_path / "cache").open_map(f"{form.game}:mp_sample")
-    assert np.array_equal(scope.only(World).vertices["position"], content.map[0].vertices["position"])
-    level = scope.only(Level)
-    assert (level.title, level.fog.halfway, len(level.effects)) == (
-        "Oasis",
-        VILLAGE.fog.halfway,
-        len(VILLAGE.effects),
-    )
+def test_three_games_bake_back_into_one_entry(content, tmp_path):
+    forms = [Format("iw4", 32, False), Format("iw5", 64, True), Format("t5", 32, False)]
+    for form in forms:
+        zone = read_zone(next(write_sample(tmp_path / "games", form, content).rglob("mp_sample.ff")))
+        assert (zone.game, zone.pointer_bits) == form[:2]
+        assert ("material", ",mc/timber") in zone.listing()
+    arguments = "--games", tmp_path / "games", "--cache", tmp_path / "cache", "--no-gltf", "--jobs", 1
+    assert "No problems" in bake(*arguments).stdout
+    assert "iw4l-play t5:mp_sample" in bake(*arguments, "--map", "t5:sample").stdout
+
+    (entry,) = Store(tmp_path / "cache").entries()
+    assert list(entry.maps) == ["mp_sample", "iw5:mp_sample", "t5:mp_sample"]
+    for scope in map(entry.map_scope, entry.maps):
+        assert np.array_equal(scope.only(World).vertices["position"], content.map[0].vertices["position"])
+        level = scope.only(Level)
+        assert (level.title, level.fog.halfway) == ("Oasis", VILLAGE.fog.halfway)
+        assert len(level.effects) == len(VILLAGE.effects)
 
 
 def test_the_same_bytes_every_time(content, tmp_path):
