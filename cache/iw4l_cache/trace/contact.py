@@ -2,12 +2,18 @@
 
 A box meets a shape when its centre enters the shape grown by the box. The grown shape lies behind a set of
 planes, so the centre is inside from the last plane that it enters until the first that it leaves.
+
+A rounded box is a cylinder to walls, so that a door is as wide at a slant as along an axis. To floors it stays a
+box: where a player stands, a box fits too.
 """
+
+import math
 
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import cross, dot, length, unit
 from iw4l_cache.native.structs import Array, Struct, f64, flag, u32
 from iw4l_cache.native.vector import Vec
+from iw4l_cache.physique import WALKABLE
 from iw4l_cache.records.shapes import Plane, Triangle
 
 # A move stops this far from a surface, so that rounding its position never puts it inside.
@@ -24,6 +30,7 @@ class Passage(Struct):
     normal: Vec
     surface_flags: u32
     starts_outside: flag
+    rounded: flag
 
 
 # The box's centre, its move, and the three vectors from its centre to its faces, all in the shape's space.
@@ -31,8 +38,17 @@ Path = tuple[Vec, Vec, Vec, Vec, Vec]
 
 
 @subroutine
-def _reach(path: Path, normal: Vec) -> float:
-    return abs(dot(path[2], normal)) + abs(dot(path[3], normal)) + abs(dot(path[4], normal))
+def _reach(path: Path, normal: Vec, rounded: bool) -> float:
+    """How far the box, or the cylinder inside it, extends from its centre along a normal."""
+    x, y = dot(path[2], normal), dot(path[3], normal)
+    return (math.sqrt(x * x + y * y) if rounded else abs(x) + abs(y)) + abs(dot(path[4], normal))
+
+
+@subroutine
+def _is_wall(path: Path, normal: Vec) -> bool:
+    """The normal may have any length."""
+    up = path[4]
+    return dot(up, normal) * dot(up, normal) < WALKABLE * WALKABLE * dot(up, up) * dot(normal, normal)
 
 
 @subroutine
@@ -55,7 +71,8 @@ def cross_plane(passage: Passage, before: float, change: float, normal: Vec, fla
 def pass_brush(passage: Passage, path: Path, planes: Array[Plane], skin: float) -> bool:
     for plane in planes:
         normal = plane.normal
-        before = dot(path[0], normal) - plane.distance - _reach(path, normal)
+        reach = _reach(path, normal, passage.rounded and _is_wall(path, normal))
+        before = dot(path[0], normal) - plane.distance - reach
         if not cross_plane(passage, before, dot(path[1], normal), normal, plane.surface_flags, skin):
             return False
     return passage.enter <= passage.leave
@@ -66,9 +83,11 @@ def pass_triangle(passage: Passage, path: Path, triangle: Triangle, skin: float)
     """For a box. The planes are the triangle's, the box's, and those along an edge of each."""
     a, b, c = triangle.a - path[0], triangle.b - path[0], triangle.c - path[0]
     edges, box = (b - a, c - b, a - c), (path[2], path[3], path[4])
+    face = cross(edges[1], edges[0])
+    rounded = passage.rounded and _is_wall(path, face)
     for index in range(13):
         if index == 0:
-            axis = cross(edges[1], edges[0])
+            axis = face
         elif index < 4:
             axis = box[index - 1]
         else:
@@ -77,7 +96,7 @@ def pass_triangle(passage: Passage, path: Path, triangle: Triangle, skin: float)
         if size < 1e-6:
             continue
         axis *= 1.0 / size
-        reach, change = _reach(path, axis), dot(path[1], axis)
+        reach, change = _reach(path, axis, rounded), dot(path[1], axis)
         low, high = _extent(dot(a, axis), dot(b, axis), dot(c, axis))
         if not (
             cross_plane(passage, -high - reach, change, axis, triangle.surface_flags, skin)

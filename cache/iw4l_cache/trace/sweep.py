@@ -7,7 +7,7 @@ from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import dot, magnitudes
 from iw4l_cache.native.structs import Array, Struct, f64, i32, scratch, span, u8, u32
 from iw4l_cache.native.vector import Vec
-from iw4l_cache.records.shapes import NO_PART, Brush, Instance, Node, Plane, Shape, Shapes, Triangle
+from iw4l_cache.records.shapes import NO_PART, Brush, Instance, Layer, Node, Plane, Shape, Shapes, Triangle
 from iw4l_cache.trace.contact import SKIN, Passage, Path, pass_brush, pass_triangle, pierce_triangle
 
 ANY_CONTENTS = 0xFFFFFFFF
@@ -19,6 +19,10 @@ class Option(IntEnum):
 
     ANY_HIT = 16  # Stop at the first shape met, which need not be the nearest.
     EXACT = 32  # Keep no distance from surfaces, and let points hit the backs of triangles.
+    ROUNDED = 64  # The box meets walls as the upright cylinder inside it.
+
+
+WALKING_LAYERS = Layer.WORLD | Layer.BRUSH_MODELS | Option.ROUNDED  # Models stop shots, but not players.
 
 
 class Geometry(Struct):
@@ -140,7 +144,7 @@ def _meet(
     geometry: Geometry, removed: Array[u8], node: Node, path: Path, skin: float, search: _Search
 ) -> None:
     passage = scratch(Passage)
-    passage.leave = 2.0
+    passage.leave, passage.rounded = 2.0, search.layers & Option.ROUNDED != 0
     exact = search.layers & Option.EXACT != 0
     skin = 0.0 if exact else skin
     part = NO_PART

@@ -7,13 +7,11 @@ from iw4l_cache.native.vector import UP, ZERO, Vec
 from iw4l_cache.physique import HEIGHTS, JUMP_HEIGHT, LEDGE_SPACING, MANTLE_HEIGHT, RADIUS, STEPS, WALKABLE
 from iw4l_cache.records.collision import PLAYER_MASK, Contents, SurfaceFlags
 from iw4l_cache.records.navigation import CELL, RUN_UP, Way
-from iw4l_cache.records.shapes import Layer
-from iw4l_cache.trace.sweep import Geometry, Hit, sweep
+from iw4l_cache.trace.sweep import WALKING_LAYERS, Geometry, Hit, sweep
 
 STANDING, CROUCHED, _ = HEIGHTS
 STEP = STEPS[0]
 LADDER = int(SurfaceFlags.LADDER)
-_LAYERS = Layer.WORLD | Layer.BRUSH_MODELS
 _GLASS, _LEDGE_MARK = int(Contents.GLASS), int(Contents.MANTLE)
 _LONGEST_DROP = 220.0  # It takes half of a player's health.
 _STRIDES = 7
@@ -44,7 +42,7 @@ def _sweep_slice(
     ground: Ground, removed: Array[u8], start: Vec, move: Vec, bottom: float, top: float, mask: int
 ) -> Hit:
     centre, half = start + UP * ((bottom + top) * 0.5), Vec(RADIUS, RADIUS, (top - bottom) * 0.5)
-    return sweep(ground.geometry, removed, centre, centre + move, half, mask, _LAYERS)
+    return sweep(ground.geometry, removed, centre, centre + move, half, mask, WALKING_LAYERS)
 
 
 @subroutine

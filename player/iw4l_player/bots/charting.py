@@ -4,14 +4,14 @@ import numpy as np
 
 from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.maths import flat
+from iw4l_cache.native.maths import clamp
 from iw4l_cache.native.structs import Array, f32, i32, scratch, u8
 from iw4l_cache.native.vector import UP, Vec
 from iw4l_cache.physique import HEIGHTS, RADIUS, SAFE_FALL, STEPS
 from iw4l_cache.records.collision import PLAYER_MASK
 from iw4l_cache.records.navigation import Navigation, Way
 from iw4l_cache.records.shapes import MAX_PARTS, Layer
-from iw4l_cache.trace.sweep import sweep
+from iw4l_cache.trace.sweep import Option, sweep
 from iw4l_player.bots.chart import Chart, Mark
 from iw4l_player.sim.space import touches
 from iw4l_player.sim.state import Player
@@ -19,6 +19,8 @@ from iw4l_player.sim.tables import Tables
 from iw4l_player.sim.terms import Stance
 
 _DIRECTIONS = 8
+_OBJECTS = Layer.BRUSH_MODELS | Option.ROUNDED
+_LONGEST_FALL = 4096.0
 # What a link costs, for each inch and for taking it at all.
 _PACES = {Way.CROUCH: 2.0, Way.LADDER: 2.0}
 _EFFORTS = {Way.DROP: 40, Way.JUMP: 110, Way.MANTLE: 160, Way.LADDER: 120, Way.LEAP: 250}
@@ -132,13 +134,12 @@ def _inspect(tables: Tables, removed: Array[u8], chart: Chart, sites: Array[i32]
 @subroutine
 def _hurts(tables: Tables, ghost: Player, start: Vec, end: Vec) -> bool:
     """At the end, or on the way down to it."""
-    height = end.z
-    while height == end.z or height < start.z:
-        ghost.origin = flat(end) + UP * height
+    spacing = HEIGHTS[Stance.CROUCH]
+    for level in range(1 + int(clamp(start.z - end.z, 0.0, _LONGEST_FALL) / spacing)):
+        ghost.origin = end + UP * (level * spacing)
         for hazard in tables.hazards:
             if touches(tables, hazard.volume, ghost):
                 return True
-        height += HEIGHTS[Stance.CROUCH]
     return False
 
 
@@ -147,5 +148,6 @@ def _is_blocked(tables: Tables, removed: Array[u8], start: Vec, end: Vec) -> boo
     step = STEPS[Stance.STAND]
     half = Vec(RADIUS, RADIUS, (HEIGHTS[Stance.STAND] - step) * 0.5)
     lift = UP * (step + half.z)
-    hit = sweep(tables.geometry, removed, start + lift, end + lift, half, PLAYER_MASK, Layer.BRUSH_MODELS)
-    return hit.fraction < 1.0
+    return (
+        sweep(tables.geometry, removed, start + lift, end + lift, half, PLAYER_MASK, _OBJECTS).fraction < 1.0
+    )

@@ -6,9 +6,8 @@ from iw4l_cache.native.structs import clear
 from iw4l_cache.native.vector import UP, ZERO, Vec
 from iw4l_cache.physique import GRAVITY, WALKABLE
 from iw4l_cache.records.collision import Contents
-from iw4l_cache.trace.sweep import sweep
+from iw4l_cache.trace.sweep import WALKING_LAYERS, sweep
 from iw4l_player.sim.bodies.animate import advance
-from iw4l_player.sim.space import WALKING_LAYERS
 from iw4l_player.sim.state import Pickup, Player, Slot, State
 from iw4l_player.sim.tables import Tables
 from iw4l_player.sim.terms import TICK

@@ -9,12 +9,11 @@ from iw4l_cache.records import collision
 from iw4l_cache.records.collision import Contents
 from iw4l_cache.records.shapes import NO_PART, Layer, Shape
 from iw4l_cache.trace.contact import SKIN, Passage, cross_plane
-from iw4l_cache.trace.sweep import Hit, Option, sweep
+from iw4l_cache.trace.sweep import WALKING_LAYERS, Hit, Option, sweep
 from iw4l_player.sim.state import Player, State
 from iw4l_player.sim.tables import Hull, Tables, Volume
 from iw4l_player.sim.terms import Status, Team
 
-WALKING_LAYERS = Layer.WORLD | Layer.BRUSH_MODELS
 SIGHT_MASK = int(Contents.SOLID | Contents.SIGHT_CLIP)
 BLAST_MASK = int(Contents.SOLID)
 PLAYER_CONTENTS = int(Contents.PLAYER)

@@ -11,13 +11,14 @@ from iw4l_player.sim.events import Kind
 from iw4l_player.sim.inputs import Verb
 from tests.player.bots.grounds import EAST, EDGE, ground, terrace, wall
 from tests.player.bots.skirmish import Skirmish
-from tests.player.sim.yard import box, entity
+from tests.player.sim.yard import box, entity, slanted_wall
 
 NEAR = 64
 LADDER = box((96, 37, 0), (100, 57, 300), flags=SurfaceFlags.LADDER)
 STAIRS = [terrace(8 * step, 12 * step) for step in range(1, 17)]
 COURSES = {
     "narrow door": (wall(203, 241), 0, 0),
+    "slanted door": (slanted_wall(40, 40), 0, 0),
     "tunnel": (wall(100, 148, lintel=52), 0, 0),
     "window": (wall(100, 164, sill=44, lintel=100), 0, 0),
     "stairs": (STAIRS, 0, 128),

@@ -3,12 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from iw4l_cache.native.maths import length
+from iw4l_cache.native.maths import dot, heading, length
+from iw4l_cache.native.vector import UP
 from iw4l_cache.records.collision import Contents, SurfaceFlags
 from iw4l_player.sim.events import Kind
 from iw4l_player.sim.inputs import Button, Verb, look
 from iw4l_player.sim.terms import Motion, Stance, Status
-from tests.player.sim.yard import Game, box, entity
+from tests.player.sim.yard import Game, box, entity, slanted_wall
 
 
 def wall(height, near=100, far=400, **options):
@@ -96,6 +97,39 @@ def test_slopes_are_climbed_up_to_45_degrees():
 def test_a_wall_met_at_an_angle_is_slid_along():
     _, player = walked(wall(200, near=30), right=-1.0)
     assert player.origin.x == pytest.approx(14.875) and player.origin.y > 150
+
+
+@pytest.mark.parametrize("degrees", [0, 20, 45])
+@pytest.mark.parametrize(("door", "passes"), [(31, True), (29, False)])
+def test_a_door_is_as_wide_at_any_slant(degrees, door, passes):
+    game, ahead = Game(*slanted_wall(degrees, door)), heading(degrees, 0)
+    player = game.join(ahead * -100, yaw=degrees)
+    game.hold(player, forward=1)
+    game.run(1000)
+    assert (dot(player.origin, ahead) > 0) == passes
+
+
+def test_a_cliff_of_triangles_is_met_at_the_same_distance_as_a_wall():
+    _, player = walked(terrain=[(300, -100, -9), (-100, 300, -9), (100, 100, 900)], ms=1300)
+    assert (200 - player.origin.x - player.origin.y) / math.sqrt(2) == pytest.approx(15.125, abs=0.01)
+
+
+def test_ground_that_is_all_but_flat_never_holds_a_player_fast():
+    """Walking up it, the feet sink into the skin that traces keep, where rounding decides what is parallel."""
+    game = Game(terrain=[(-3000, -3000, 9), (0, 3000, 11.3), (3000, -3000, 10.1)])
+    player = game.join()
+    for yaw in range(0, 180, 10):
+        game.teleport(player, (0, 0, 10.5), yaw)
+        player.origin -= UP * 0.1
+        game.hold(player, forward=1)
+        game.run(500)
+        assert length(player.origin) > 60, yaw
+
+
+def test_a_ladder_is_grasped_from_ground_that_rises_to_it():
+    rise = box((0, -500, 0), (100, 500, 99), sides=[(-0.28, 0, 0.96, 0)])
+    for boxes in (rise, wall(200, flags=SurfaceFlags.LADDER)), (wall(200, flags=SurfaceFlags.LADDER), rise):
+        assert walked(*boxes, start=(-50, 0, 0))[1].motion == Motion.LADDER
 
 
 def test_a_low_tunnel_admits_a_crouching_player_and_keeps_them_down():

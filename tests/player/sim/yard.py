@@ -6,6 +6,7 @@ from iw4l_cache.records.collision import (
     BRUSH,
     BRUSH_SIDE,
     CLIP_MATERIAL,
+    CLIP_TRIANGLE,
     SUBMODEL,
     SURFACE_TYPES,
     Collision,
@@ -81,6 +82,14 @@ def box(mins, maxs, surface="concrete", flags=0, contents=Contents.SOLID, sides=
     return mins, maxs, SURFACE_TYPES.index(surface) << 20 | flags, contents, sides, submodel, glass
 
 
+def slanted_wall(degrees, door):
+    """Through the origin and across that heading, with a doorway so wide."""
+    x, y = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    faces = [(x, y, 0, 4), (-x, -y, 0, 4)]
+    jambs = (-y, x, 0, -door / 2), (y, -x, 0, -door / 2)
+    return [box((-900, -900, 0), (900, 900, 300), sides=[*faces, jamb]) for jamb in jambs]
+
+
 def collision_of(boxes, **rest):
     brushes, sides = [], []
     for row, (mins, maxs, _, contents, planes, submodel, glass) in enumerate(boxes):
@@ -103,16 +112,18 @@ def entity(classname, origin=(0, 0, 0), **keys):
     }
 
 
-def yard_scope(*boxes, entities=(), assets=(), props=()):
+def yard_scope(*boxes, entities=(), assets=(), props=(), terrain=()):
+    """`terrain` lists the corners of triangles."""
     floor = box((-4000, -4000, -64), (4000, 4000, 0), "dirt")
     spawns = (
         [] if any("spawn" in e["classname"] for e in entities) else [entity("mp_dm_spawn", (-3000, -3000, 8))]
     )
     weapons = [Weapon(name, fields) for name, fields in WEAPONS.items()]
     placed = Entities("yard", (entity("worldspawn"), *entities, *spawns))
-    return Scope.of(
-        [collision_of([floor, *boxes], dynamic_entities=props), placed, *weapons, *assets], map_name="yard"
-    )
+    vertices = np.array(terrain, "f4").reshape(-1, 3)
+    triangles = np.array([(rows, 0, 0) for rows in np.arange(len(vertices)).reshape(-1, 3)], CLIP_TRIANGLE)
+    collision = collision_of([floor, *boxes], dynamic_entities=props, vertices=vertices, triangles=triangles)
+    return Scope.of([collision, placed, *weapons, *assets], map_name="yard")
 
 
 class Game:

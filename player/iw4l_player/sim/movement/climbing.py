@@ -44,8 +44,10 @@ def grasp_ladder(tables: Tables, state: State, player: Player, forward: float) -
         player.motion = Motion.AIR
         return
     towards = -player.hold if climbing else ahead
-    grasp = player.origin + towards * (_GRASP_ON_FOOT if on_foot else _GRASP)
-    hit = trace_box(tables, state, player.origin, grasp, HEIGHTS[player.stance], PLAYER_MASK)
+    # On foot, the reach passes over ground that rises to the ladder.
+    reach, lift = (_GRASP_ON_FOOT, _GRASP_ON_FOOT * 1.5) if on_foot else (_GRASP, 0.0)
+    start = player.origin + UP * lift
+    hit = trace_box(tables, state, start, start + towards * reach, HEIGHTS[player.stance] - lift, PLAYER_MASK)
     if hit.surface_flags & LADDER and abs(hit.normal.z) < WALKABLE:
         if not on_foot or player.pitch < _LOOKING_DOWN:
             player.motion = Motion.LADDER

@@ -11,6 +11,9 @@ from iw4l_player.sim.terms import TICK
 
 _CONTACTS = 5
 _INTO = -0.01  # A velocity leads into a surface if its part along the normal is below this.
+# A move along a surface leans away from it by this share. One that is exactly parallel leads into it as often
+# as not once it is rounded, and would get nowhere.
+_LEANING = 1e-6
 
 
 @subroutine
@@ -23,9 +26,9 @@ def slide(
     is an upright wall. In the air, every surface simply takes away the part of the velocity that leads into it.
     """
     time_left, climb, blocked = TICK, 0.0, False
-    last, before_last = ZERO, ZERO
+    last, before_last, away = ZERO, ZERO, ZERO
     for _ in range(_CONTACTS):
-        move = (velocity + UP * climb) * time_left
+        move = (velocity + UP * climb + away) * time_left
         if dot(move, move) < 1e-8:
             break
         hit = trace_player(tables, state, player, origin, origin + move, HEIGHTS[player.stance])
@@ -34,6 +37,7 @@ def slide(
             break
         time_left *= 1.0 - hit.fraction
         normal = hit.normal
+        away += normal * (length(velocity) * _LEANING)
         if on_foot and normal.z >= WALKABLE:
             climb = -dot(velocity, normal) / normal.z
             continue

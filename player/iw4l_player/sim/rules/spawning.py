@@ -106,11 +106,14 @@ def turn_to(player: Player, yaw: float, pitch: float) -> None:
 
 @subroutine
 def put(tables: Tables, state: State, player: Player, origin: Vec, drop: float) -> None:
-    """Move a player at a stroke, onto the floor if one lies within `drop`."""
+    """Move a player at a stroke, onto the floor if one lies within `drop`.
+
+    Feet that are sunk in a floor stay there, to be freed by the next move: the trace would find the floor below.
+    """
     above = origin + UP * 0.25
     floor = trace_box(tables, state, above, above - UP * drop, HEIGHTS[player.stance], PLAYER_MASK)
     player.origin, player.velocity, player.motion, player.step_ceiling = origin, ZERO, Motion.AIR, origin.z
-    if floor.normal.z >= WALKABLE and not player.noclip:
+    if floor.normal.z >= WALKABLE and not floor.inside and not player.noclip:
         player.origin = above - UP * (drop * floor.fraction)
         player.motion = Motion.GROUND
         player.floor = floor.surface_flags

@@ -8,8 +8,9 @@ from iw4l_cache.native.vector import UP, Vec
 from iw4l_cache.physique import SPEED
 from iw4l_cache.record import Vec3, vec3
 from iw4l_cache.records.collision import Contents
+from iw4l_cache.trace.sweep import WALKING_LAYERS
 from iw4l_cache.trace.tracer import trace
-from iw4l_player.sim.space import WALKING_LAYERS, eye_of
+from iw4l_player.sim.space import eye_of
 from iw4l_player.sim.state import Player, State, held_slot
 from iw4l_player.sim.terms import NOBODY, Motion, Status
 from iw4l_player.sim.world import World
