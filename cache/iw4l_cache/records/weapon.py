@@ -82,10 +82,6 @@ class Weapon(Asset):
             (sound for key, sound in self.notetrack_sounds.items() if key.lower() == note.lower()), ""
         )
 
-    def location_multipliers(self) -> list[float]:
-        """How much of its damage a hit does, by HitLocation."""
-        return [self.number(key) for key in LOCATION_KEYS]
-
     def animations(self) -> dict[str, str]:
         """Its animations by key: idleAnim, fireAnim..., and with R or L added, those of an akimbo pair."""
         return {key: name for key, name in self._texts() if referenced_type(key) == "xanim"}

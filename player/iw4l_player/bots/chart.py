@@ -1,5 +1,6 @@
 """A map's navigation as it stands in one world, and finding oneself on it."""
 
+import math
 from enum import IntEnum
 
 from iw4l_cache.native.linking import subroutine
@@ -39,6 +40,8 @@ class Chart(Struct):
 def locate(chart: Chart, point: Vec, mark: int, cells: int) -> int:
     """The nearest spot that has a mark, up to so many cells away, or NOWHERE."""
     place, depth = (point - chart.corner) / CELL, (len(chart.columns) - 1) // chart.width
+    if math.isnan(place.x + place.y):  # No clamp would keep it within the grid.
+        return NOWHERE
     west, east = int(clamp(place.x - cells, 0, chart.width)), int(clamp(place.x + cells + 1, 0, chart.width))
     best, nearest = NOWHERE, 1e9
     for y in range(int(clamp(place.y - cells, 0, depth)), int(clamp(place.y + cells + 1, 0, depth))):

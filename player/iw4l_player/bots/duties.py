@@ -34,7 +34,8 @@ def situation(tables: Tables, state: State, me: Player) -> int:
 
 @subroutine
 def serve(tables: Tables, state: State, chart: Chart, mind: Mind, me: Player) -> None:
-    if tables.sites[0].kind == SiteKind.FLAG:
+    """Any objectives but a bomb and its targets are taken for flags."""
+    if tables.sites[BOMB].kind != SiteKind.BOMB or len(tables.sites) == 1:
         _dominate(tables, state, chart, mind, me)
     elif me.team == state.match.attackers:
         _attack(tables, state, chart, mind, me)

@@ -14,7 +14,7 @@ from iw4l_player.sim.tables import Tables
 from iw4l_player.sim.terms import Action, Motion, SlotName, Streak
 from iw4l_player.sim.weapons.spec import Blast, Flight, Trigger
 
-_CLUE_MS, _THROW_MS = 2500, 2500
+_CLUE_MS, _THROW_MS, _LULL_MS = 2500, 2500, 1250
 _NEAREST_THROW, _FARTHEST_THROW = 380.0, 1300.0
 _ROLL = 0.85  # A grenade is thrown to this share of the way, and rolls on.
 _ARC_PIECES = 4
@@ -92,7 +92,9 @@ def call_streak(state: State, mind: Mind, me: Player) -> None:
     if me.streaks >> Streak.AIRSTRIKE:
         due = is_engaged(state, mind) and length(way) > _SAFE_STRIKE and dot(aim_of(me), unit(way)) > _STEADY
     else:
-        due = me.streaks != 0 and state.time - mind.foe.seen_at > _CLUE_MS // 2
+        # Steering a Predator keeps it still, which it should not have been for long already.
+        calm, roving = state.time - mind.foe.seen_at > _LULL_MS, state.time - mind.anchored_at < _LULL_MS
+        due = me.streaks != 0 and calm and roving
     mind.intent.buttons |= Button.STREAK if due else 0
 
 

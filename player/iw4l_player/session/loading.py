@@ -4,12 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from iw4l_cache.compiling import watching_compiles
-from iw4l_cache.errors import Iw4lError, MissingAssetError
+from iw4l_cache.errors import Iw4lError
 from iw4l_cache.scope import Scope
 from iw4l_cache.store import Store
 from iw4l_player.console.commands import Waiting
@@ -92,7 +91,7 @@ class Load:
         return world, picture
 
     def _prepare_world(self, store: Store, scope: Scope) -> World:
-        world = World(scope, self._mode, lambda game: _scope_of_game(store, game))
+        world = World(scope, self._mode, lambda game: _scopes_of_game(store, game))
         warm_up(world)
         for helper in self._helpers:
             helper.prepare(world)
@@ -136,8 +135,5 @@ class Load:
             raise LoadCancelledError(f"Loading {self.map_name} was cancelled.")
 
 
-def _scope_of_game(store: Store, game: str) -> Scope | None:
-    for entry in store.entries():
-        with suppress(MissingAssetError):
-            return entry.game_scope(game)
-    return None
+def _scopes_of_game(store: Store, game: str) -> list[Scope]:
+    return [entry.game_scope(game) for entry in store.entries() if game in entry.manifest.games]

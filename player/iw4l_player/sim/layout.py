@@ -34,7 +34,15 @@ from iw4l_cache.spans import reduce_spans
 from iw4l_player.sim import names
 from iw4l_player.sim.rules.mode import Goal, Mode
 from iw4l_player.sim.tables import Explosive, Hazard, Hull, Prop, Site, Spawn, Tables
-from iw4l_player.sim.terms import MAX_DESTRUCTIBLES, MAX_OBJECTIVES, MAX_PANES, SiteKind, Stance, Team
+from iw4l_player.sim.terms import (
+    MAX_DESTRUCTIBLES,
+    MAX_OBJECTIVES,
+    MAX_PANES,
+    WORLD_EDGE,
+    SiteKind,
+    Stance,
+    Team,
+)
 from iw4l_player.sim.volumes import Volumes, reproducible
 
 _STARTS_OFF, _HURTS_SLOWLY = 1, 16  # A trigger_hurt's `spawnflags`.
@@ -74,6 +82,8 @@ class Layout:
         self.placed: list[Placed] = []
         self.destructibles: list[Destructible] = []
         self.props: list[DynamicEntity] = []
+        self.shortfalls: list[str] = []  # What the map lacks, or has more of than a match can hold.
+        self._note_excess("entities", len(everything.entities), MAX_PARTS, "are not solid")
 
         goals = mode.goals(self.entities) if mode.goals else []
         goals.sort(key=lambda goal: (goal.kind, goal.label.lower()))
@@ -81,7 +91,9 @@ class Layout:
             raise Iw4lError(
                 f"The map '{scope.map_name}' has no objectives for {mode.title}. Choose another mode."
             )
-        tables.sites = Site.table([self._site(goal, row) for row, goal in enumerate(goals[:MAX_OBJECTIVES])])
+        self._note_excess("objectives", len(goals), MAX_OBJECTIVES, "do not count")
+        del goals[MAX_OBJECTIVES:]
+        tables.sites = Site.table([self._site(goal, row) for row, goal in enumerate(goals)])
         tables.spawns = Spawn.table(self._spawns(mode))
         hazards = map(self._hazard, kept.values())
         tables.hazards = Hazard.table([hazard for hazard in hazards if hazard])
@@ -96,7 +108,7 @@ class Layout:
         removed = ~np.isin(np.arange(min(len(everything.entities), MAX_PARTS)), list(standing))
         tables.removed_at_start = Array.of(u8, np.packbits(removed, bitorder="little"))
         self._place_entities(standing, len(collision.submodels))
-        self.bombed = {row: self._bombed(goal, standing) for row, goal in enumerate(goals[:MAX_OBJECTIVES])}
+        self.bombed = {row: self._bombed(goal, standing) for row, goal in enumerate(goals)}
         self._place_panes()
         self._place_props(collision.dynamic_entities)
 
@@ -107,6 +119,12 @@ class Layout:
             return origin_of(entity), angles_of(entity)
         spawn = self._tables.spawns[0]
         return vec3(spawn.origin + UP * EYES[Stance.STAND]), (0.0, spawn.yaw, 0.0)
+
+    def _note_excess(self, things: str, count: int, room: int, fate: str) -> None:
+        if count > room:
+            self.shortfalls.append(
+                f"has {count:,} {things}, and a match has room for {room:,}: the rest {fate}"
+            )
 
     def _spawns(self, mode: Mode) -> list[Spawn]:
         of_class = self.entities.of_class
@@ -119,12 +137,16 @@ class Layout:
                 sides += [(Team.ALLIES, of_class(first)), (Team.AXIS, of_class(second))]
                 break
         spawns = [
-            Spawn(origin=origin_of(entity), yaw=angles_of(entity)[1], side=side)
+            Spawn(origin=origin_of(entity), yaw=angles_of(entity)[1] % 360, side=side)
             for side, entities in sides
             for entity in entities
         ]
+        if spawns:
+            return spawns
         lookouts = [Spawn(origin=origin_of(entity)) for entity in of_class(INTERMISSION)]
-        return spawns or lookouts or [Spawn(origin=(self._tables.mins + self._tables.maxs) * 0.5)]
+        where = "at its camera" if lookouts else "in its middle"
+        self.shortfalls.append(f"has no spawn points, so players enter {where}")
+        return lookouts or [Spawn(origin=(self._tables.mins + self._tables.maxs) * 0.5)]
 
     def _site(self, goal: Goal, row: int) -> Site:
         volume, origin = self._volumes.add(goal.entity), Vec(*origin_of(goal.entity))
@@ -162,14 +184,15 @@ class Layout:
             axes *= number_of(entity, "modelscale") or 1.0
             cracked = tuple(bone for bone in model.bone_names if fnmatch(bone.lower(), names.CRACKED_WINDOWS))
             self.placed.append(Placed(part, model.name, 0, origin, axes, cracked))
-            kind = _explosive_kind(entity)
-            if kind and len(explosives) < MAX_DESTRUCTIBLES:
+            if kind := _explosive_kind(entity):
                 self.destructibles.append(Destructible(part, kind, self._wreck(model, kind)))
                 numbers = {field: getattr(kind, field) for field in Explosive.FIELDS if field in kind._fields}
                 explosives.append(
                     Explosive(part=part, centre=origin + middle_of_model(model) @ axes, **numbers)
                 )
-        self._tables.explosives = Explosive.table(explosives)
+        self._note_excess("cars, barrels and tanks", len(explosives), MAX_DESTRUCTIBLES, "cannot explode")
+        del self.destructibles[MAX_DESTRUCTIBLES:]
+        self._tables.explosives = Explosive.table(explosives[:MAX_DESTRUCTIBLES])
 
     def _wreck(self, model: Model, kind: names.ExplosiveKind) -> str:
         stem = model.name.lower().removesuffix("_mp").removesuffix("_destructible")
@@ -189,6 +212,7 @@ class Layout:
         glass = self._scope.find_only(Glass) or Glass("")
         self.pane_count = len(glass.panes)
         panes = glass.panes[: min(MAX_PANES, MAX_PARTS - self._tables.first_pane)]
+        self._note_excess("panes of glass", len(glass.panes), len(panes), "cannot break")
         runs = glass.corners, panes["first_corner"], panes["corner_count"]
         middles = (reduce_spans(np.minimum, *runs) + reduce_spans(np.maximum, *runs)) / 2
         axes = reproducible(axes_from_quaternion(panes["rotation"]))
@@ -198,6 +222,8 @@ class Layout:
 
     def _place_props(self, entities: tuple[DynamicEntity, ...]) -> None:
         props: list[Prop] = []
+        movable = sum(self._scope.has(Model, entity.model) for entity in entities)
+        self._note_excess("loose props", movable, MAX_PARTS - self._tables.first_prop, "cannot move")
         rotations = np.reshape([entity.rotation for entity in entities], (-1, 4))
         all_axes = reproducible(axes_from_quaternion(rotations))
         for entity, axes in zip(entities, all_axes, strict=True):
@@ -233,10 +259,12 @@ def middle_of_model(model: Model) -> np.ndarray:
 
 def _belongs(entity: Entity, allowed: set[str]) -> bool:
     modes = word_of(entity, "script_gameobjectname").split()
-    return not modes or not allowed.isdisjoint(modes)
+    in_the_world = max(map(abs, origin_of(entity))) <= WORLD_EDGE
+    return in_the_world and (not modes or not allowed.isdisjoint(modes))
 
 
 def _explosive_kind(entity: Entity) -> names.ExplosiveKind | None:
     if names.BARREL_NAME in (word_of(entity, "targetname"), word_of(entity, "script_noteworthy")):
         return names.BARREL
-    return names.CAR if word_of(entity, "destructible_type").startswith(names.CAR_PREFIX) else None
+    found = word_of(entity, "destructible_type")
+    return next((kind for prefix, kind in names.EXPLOSIVE_TYPES.items() if found.startswith(prefix)), None)

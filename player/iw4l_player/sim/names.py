@@ -132,7 +132,7 @@ CAR = ExplosiveKind(
     radius=250,
     inner_damage=300,
     outer_damage=50,
-    wrecks=("{}_destroyed", "{}_destroyed_mp", "vehicle_pickup_destroyed"),
+    wrecks=("{}_destroyed", "{}_destroyed_mp", "{}_dst", "{}_dsr", "vehicle_pickup_destroyed"),
     effect="explosions/small_vehicle_explosion",
     sound="car_explode",
 )
@@ -146,8 +146,35 @@ BARREL = ExplosiveKind(
     effect="props/barrelexp",
     sound="explo_metal_rand",
 )
+OXYGEN_TANK = ExplosiveKind(
+    health=450,
+    burn_rate=60,
+    radius=256,
+    inner_damage=150,
+    outer_damage=16,
+    wrecks=("{}_des",),
+    effect="explosions/oxygen_tank01_explosion",
+    sound="oxygen_tank_explode",
+)
+PROPANE_TANK = ExplosiveKind(
+    health=1050,
+    burn_rate=60,
+    radius=600,
+    inner_damage=300,
+    outer_damage=32,
+    wrecks=("{}_des",),
+    effect="explosions/propane_large_exp",
+    sound="propanetank02_explode",
+)
+SMALL_PROPANE_TANK = PROPANE_TANK._replace(health=1150, radius=400, inner_damage=100)
+_VESSELS = BARREL, OXYGEN_TANK, PROPANE_TANK, SMALL_PROPANE_TANK  # They all burn alike.
 BARREL_NAME = "explodable_barrel"
-CAR_PREFIX = "vehicle_"  # Of its `destructible_type`.
+EXPLOSIVE_TYPES = {  # By how a `destructible_type` begins.
+    "vehicle_": CAR,
+    "toy_oxygen": OXYGEN_TANK,
+    "toy_propane_tank02_small": SMALL_PROPANE_TANK,
+    "toy_propane": PROPANE_TANK,
+}
 CRACKED_WINDOWS = "tag_glass_*_d"
 
 # Effects. One that is absent gives way to a built-in stand-in.
@@ -157,10 +184,10 @@ BRASS_TAGS = ("tag_brass",)
 KNIFE_EFFECTS = ("impacts/flesh_hit_knife",)
 BOMB_EFFECTS = ("explosions/tanker_explosion", CAR.effect)
 SMOKE_WEAPONS = ("smoke_grenade_mp", "willy_pete_mp")
-SMOKING_EFFECTS = {CAR: ("smoke/car_damage_whitesmoke",), BARREL: ("props/barrel_ignite",)}
+SMOKING_EFFECTS = {CAR: ("smoke/car_damage_whitesmoke",), **dict.fromkeys(_VESSELS, ("props/barrel_ignite",))}
 BURNING_EFFECTS = {
     CAR: ("smoke/car_damage_blacksmoke_fire", "fire/barrel_fire"),
-    BARREL: ("props/barrel_fire_top", "props/barrel_fire", "fire/barrel_fire"),
+    **dict.fromkeys(_VESSELS, ("props/barrel_fire_top", "props/barrel_fire", "fire/barrel_fire")),
 }
 SMOKE_MATERIAL_WORDS = ("smk", "smoke", "dust", "debris", "blood")  # The rest are taken to glow.
 UNSEEN_MATERIAL_WORDS = ("distortion",)
@@ -192,7 +219,10 @@ HIT_ALERT_SOUNDS = ("mp_hit_alert",)
 HURT_BREATH_SOUNDS, BETTER_BREATH_SOUNDS = ("breathing_hurt",), ("breathing_better",)
 DEATH_SOUNDS = ("generic_death_american_1",)
 GLASS_SOUNDS = ("glass_pane_crack", "bullet_small_glass"), ("glass_pane_shatter",)
-BURNING_SOUNDS = {CAR: ("fire_vehicle_med", "emt_fire_small"), BARREL: ("barrel_fuse", "emt_fire_small")}
+BURNING_SOUNDS = {
+    CAR: ("fire_vehicle_med", "emt_fire_small"),
+    **dict.fromkeys(_VESSELS, ("barrel_fuse", "emt_fire_small")),
+}
 BOMB_SOUNDS = ("exp_suitcase_bomb_main", CAR.sound, "rocket_explode_default")
 BOMB_TICK_SOUNDS = ("ui_mp_suitcasebomb_timer",)
 COUNTDOWN_SOUNDS = ("ui_mp_timer_countdown",)

@@ -25,6 +25,7 @@ PANE_CRACKS, PANE_SHATTERS = 25, 100
 _SMOKES, _BURNS = 0.4, 0.7  # Shares of its health.
 _SHOVE = 5.0  # Speed for a point of damage, for a prop of unit mass.
 _FASTEST_PROP = 450.0
+_WEAKEST_SHOVE = 5.0  # Points of damage. A flash reaches far, and moves nothing.
 _SETTLING_MS = 400
 _TOPPLING = 15.0  # Degrees a tick, from upright.
 
@@ -88,7 +89,7 @@ def smoulder(tables: Tables, state: State, row: int) -> bool:
 @subroutine
 def shove_props(tables: Tables, state: State, start: Vec, end: Vec, reach: float, damage: float) -> None:
     """Knock the props along a bullet's path, or, with a `reach`, those around a blast."""
-    if state.predicting:
+    if state.predicting or damage < _WEAKEST_SHOVE:
         return
     for row in range(len(tables.props)):
         prop = tables.props[row]
@@ -107,11 +108,13 @@ def shove_props(tables: Tables, state: State, start: Vec, end: Vec, reach: float
 
 @subroutine
 def _loosen(tables: Tables, state: State, row: int) -> None:
-    """With no row free, the prop that has lain longest disappears."""
+    """With no row free, the prop that has lain longest disappears. While all are in flight, this one stays put."""
     loose = state.scenery.props[0]
     for other in state.scenery.props:
         if loose.present and (not other.present or other.moved_at < loose.moved_at):
             loose = other
+    if loose.present and state.time <= loose.moved_at + _SETTLING_MS:
+        return
     clear(loose)
     loose.present, loose.prop, loose.moved_at = True, row, state.time
     loose.centre, loose.rotation = tables.props[row].centre + UP * 0.25, tables.props[row].rotation

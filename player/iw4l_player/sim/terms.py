@@ -25,6 +25,7 @@ MAX_LOOSE_PROPS = 32
 MAX_EVENTS = 256
 HISTORY_TICKS = 32  # How far back a shot can be judged.
 NAME_BYTES = 32
+WORLD_EDGE = 131_072  # No map of the games reaches farther from its origin.
 
 NOBODY = -1
 LONG_AGO = -100_000

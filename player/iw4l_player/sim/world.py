@@ -44,6 +44,16 @@ class World:
         has_sides = self.mode.rules.get("rounds")
         return Team.AXIS if has_sides and level and level.attackers.lower() == "axis" else Team.ALLIES
 
+    @property
+    def warnings(self) -> list[str]:
+        """What the user should know of a map that plays, but not as it was meant to."""
+        found = [f"The map '{self.scope.map_name}' {shortfall}." for shortfall in self.layout.shortfalls]
+        if self.arsenal.left_out:
+            found.append(
+                f"A match has no room for the last {self.arsenal.left_out:,} of this game's weapons."
+            )
+        return found
+
     @cached_property
     def digests(self) -> dict[str, str]:
         """Of what the step reads, by a word for each kind. Two worlds that agree in all play the same match."""

@@ -151,7 +151,7 @@ def test_bodies_are_interpolated_and_bend_with_the_aim():
     assert not bodies.pose(before, game.state, 0.25, skip=player.id)
 
 
-@pytest.mark.parametrize(("height", "location"), [(67, "HE"), (50, "TORSO"), (12, "LEG")])
+@pytest.mark.parametrize(("height", "location"), [(67, "HE"), (50, "TORSO"), (12, "LEG"), (75, "NONE")])
 def test_a_real_body_is_hit_where_its_bones_say(mod_cache, height, location):
     mod = Store(mod_cache("iw5/shadow_company")).entry().game_scope("iw5")
     body = msgspec.structs.replace(mod.get(Model, "body_shadow_co_assault"), name="mp_body_shadow_co_assault")
@@ -162,7 +162,7 @@ def test_a_real_body_is_hit_where_its_bones_say(mod_cache, height, location):
     player = game.join((0, 0, 0))
     assert not game.world.cast.stands_in
     found = [
-        meet_body(game.world.tables.bodies, player.pose, Vec(99, y, height), Vec(-99, y, height))
+        meet_body(game.world.tables.bodies, player.pose, False, Vec(99, y, height), Vec(-99, y, height))
         for y in (0, 6)
     ]
     assert location in HitLocation(min(found)[1]).name

@@ -107,6 +107,20 @@ def test_a_spawn_point_inside_a_crate_is_passed_over():
     assert game.join().origin.x == 200
 
 
+@pytest.mark.parametrize("depth", [0, 0.3, 6])
+def test_a_spawn_point_that_is_sunk_in_terrain_does_not_lead_to_the_floor_below(depth):
+    hill = [(-900, -900, 100), (0, 900, 100), (900, -900, 100)]
+    player = Game(terrain=hill, entities=[entity("mp_dm_spawn", (0, 0, 100 - depth))]).join()
+    assert player.origin == pytest.approx((0, 0, 100.125), abs=0.01)
+
+
+def test_without_a_usable_spawn_point_players_enter_at_the_camera():
+    places = [entity("mp_dm_spawn", (1e39, 0, 0)), entity("mp_global_intermission", (50, 60, 70))]
+    game = Game(entities=places)
+    assert game.join().origin == pytest.approx((50, 60, 0.125), abs=0.01)
+    assert game.world.warnings == ["The map 'yard' has no spawn points, so players enter at its camera."]
+
+
 def test_a_crowd_shares_one_spawn_point_without_overlapping():
     game = Game()
     places = [game.join().origin for _ in range(18)]
@@ -186,6 +200,13 @@ def test_defusing_takes_five_unbroken_seconds():
         game.tick()
         assert game.state.match.winning_team == winner
     assert [event.detail for event in game.heard(Kind.OBJECTIVE)] == [Deed.TAKE_BOMB, Deed.PLANT, Deed.DEFUSE]
+
+
+def test_a_snapshot_without_attackers_scores_for_a_team_that_exists():
+    game = Game(mode="sd", entities=BOMBING, rules={"time_limit": 100})
+    game.state.match.attackers = Team.NONE
+    game.run(200)
+    assert (game.state.match.winning_team, sum(game.state.match.scores)) == (Team.AXIS, 1)
 
 
 def test_sides_change_after_three_rounds_and_four_win_the_match():

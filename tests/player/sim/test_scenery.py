@@ -1,5 +1,6 @@
 import msgspec
 import numpy as np
+import pytest
 
 from iw4l_cache.records.collision import Contents, DynamicEntity, PropKind
 from iw4l_cache.records.entities import GLASS_PANE, Glass, GlassKind
@@ -8,7 +9,7 @@ from iw4l_cache.records.weapon import Weapon
 from iw4l_player.sim.bodies.stand_in import stand_in_model
 from iw4l_player.sim.events import Kind
 from iw4l_player.sim.inputs import Button, Verb
-from iw4l_player.sim.terms import Status, Streak, Wear
+from iw4l_player.sim.terms import MAX_LOOSE_PROPS, Status, Streak, Wear
 from iw4l_player.sim.views import scenery
 from iw4l_player.sim.views.loose import LooseThings
 from tests.player.sim.yard import Game, box, entity
@@ -90,3 +91,17 @@ def test_props_fly_when_shot_and_come_to_rest_or_break():
     assert loose.centre.x > 230 and loose.velocity == (0, 0, 0) and abs(lying.axes[2, 2]) < 0.05
     assert [event.value for event in game.heard(Kind.PROP_BROKEN)] == [1]
     assert not scenery.fixed(game.world, game.state)
+
+
+@pytest.mark.parametrize(
+    ("grenade", "moved"), [("frag_grenade_mp", MAX_LOOSE_PROPS), ("flash_grenade_mp", 0)]
+)
+def test_no_prop_vanishes_when_a_blast_meets_more_than_can_be_loose(grenade, moved):
+    cans = tuple(DynamicEntity(PropKind.CLUTTER, (x, 0, 0), (0, 0, 0, 1), "can") for x in range(50))
+    game = Game(props=cans, assets=[dummy("can")])
+    player = game.join((0, 0, 0), pitch=85, lethal=grenade)
+    game.press(player, Button.LETHAL)
+    game.run(3500)
+    assert game.heard(Kind.EXPLOSION)
+    assert game.state.scenery.props.rows["present"].sum() == moved
+    assert len(scenery.fixed(game.world, game.state)) == len(cans) - moved

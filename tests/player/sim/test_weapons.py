@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from iw4l_cache.errors import MissingAssetError
+from iw4l_cache.records.collision import SURFACE_TYPES
 from iw4l_cache.records.weapon import Weapon
 from iw4l_cache.scope import Scope
 from iw4l_player.sim.events import Impact, Kind
@@ -194,6 +195,23 @@ def test_penetration(weapon, surface, thickness, damage):
     assert [event.detail for event in game.heard(Kind.IMPACT)][1:2] == [Impact.EXIT] * bool(damage)
 
 
+@pytest.mark.parametrize(("yaw", "height", "hurts"), [(180, CHEST, False), (180, 10, True), (0, CHEST, True)])
+def test_a_riot_shield_covers_the_front_above_the_shins(yaw, height, hurts):
+    game = Game(assets=[Weapon("riotshield_mp", {"weaponType": "riotshield"})])
+    shooter, target = game.join((0, 0, 0)), game.join((200, 4, 0), yaw, primary="riotshield_mp")
+    game.aim(shooter, (200, 0, height))
+    game.press(shooter, Button.ATTACK)
+    assert (target.health < 100) == hurts and held_slot(target).clip == 0
+    assert SURFACE_TYPES[game.heard(Kind.IMPACT)[0].surface] == ("flesh" if hurts else "riotshield")
+
+
+def test_a_pair_and_an_empty_magazine_have_timers_of_their_own_where_a_definition_gives_them():
+    fields = GUN | {"fireTimeAkimbo": 430, "reloadEmptyAddTime": 2200}
+    single, pair = (spec_of(Weapon(name, fields)) for name in ("gun_mp", "gun_mp_akimbo"))
+    assert (single.fire_time, pair.fire_time, pair.times[Action.RELOAD]) == (80, 430, 2000)
+    assert [single.effect_times[action] for action in (Action.RELOAD, Action.RELOAD_EMPTY)] == [1200, 2200]
+
+
 def test_team_mates_take_no_damage():
     game = Game(mode="war")
     shooter, friend = game.join((0, 0, 0), team=Team.AXIS), game.join((100, 0, 0), team=Team.AXIS)
@@ -334,9 +352,10 @@ def test_a_dropped_gun_is_swapped_for_the_one_in_hand():
 
 
 def test_weapons_of_other_games_have_numbers_that_do_not_depend_on_the_asking():
+    mod = Scope.of([Weapon("AUG_mp", GUN)], "t5")
     other = Scope.of([Weapon("ak47_mp", GUN | {"clipSize": 7}), Weapon("aug_mp", GUN)], "t5")
-    first, second = (Arsenal(yard_scope(), {"t5": other}.get) for _ in range(2))
-    second.number("t5:aug_mp")
+    first, second = (Arsenal(yard_scope(), lambda game: [mod, other] * (game == "t5")) for _ in range(2))
+    assert second.scope(second.number("t5:aug_mp")) is mod
     number = first.number("T5:weapon/AK47_mp")
     assert (second.name(number), second.spec(number).clip_size, second.scope(number)) == (
         "t5:weapon/ak47_mp",

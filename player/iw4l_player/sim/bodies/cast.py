@@ -110,12 +110,17 @@ class _Side:
 
 
 def _prepared(rig: Rig) -> Rig:
-    """Its spine bends with the aim, and a bone that names no part of the body belongs to its parent's."""
-    locations = rig.bones["hit_location"]
+    """Its spine bends with the aim, and a bone that names no part of the body belongs to its parent's.
+
+    A head's boxes enclose its helmet and are twice as wide as the body's own, which therefore take their place.
+    """
+    locations, mins, maxs = (rig.bones[column] for column in ("hit_location", "hit_mins", "hit_maxs"))
     for row, (parent, twin) in enumerate(rig.bones[["parent", "twin"]].tolist()):
         source = parent if twin == NO_BONE else twin
         if not locations[row] and source != NO_BONE:
             locations[row] = locations[source]
+        if twin != NO_BONE and (maxs[twin] > mins[twin]).all():
+            mins[row] = maxs[row] = 0
     for bones, share in names.AIM_BONES.items():
         if (row := rig.find(*bones)) != NO_BONE:
             rig.bones["bend"][row] = share

@@ -6,15 +6,18 @@ from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import inverse, rotate, turn_about
 from iw4l_cache.native.structs import Array, Struct, scratch
 from iw4l_cache.native.vector import UP, Vec
-from iw4l_cache.records.model import MAX_BONES
+from iw4l_cache.physique import HEIGHTS
+from iw4l_cache.records.model import MAX_BONES, HitLocation
 from iw4l_player.anim.skeleton import Joint, play, resolve, rest
 from iw4l_player.sim.space import closest_pass, enter_box
 from iw4l_player.sim.state import Player, Pose, State
 from iw4l_player.sim.tables import Choreography
 from iw4l_player.sim.terms import HISTORY_TICKS
 
-_BODY_RADIUS = 56.0  # Of a ball that holds any pose,
+_BODY_RADIUS = 64.0  # Of a ball that holds any pose,
 _BODY_MIDDLES = (36.0, 26.0, 10.0)  # this far above the feet, by Stance.
+_SHIELD_HALF = Vec(1.0, 14.0, 26.0)  # Held up, a riot shield leaves the shins bare; crouched, nothing.
+_SHIELD_MIDDLE = Vec(18.0, 0.0, -24.0)  # From the top of the head.
 
 
 class Joints(Struct):
@@ -45,8 +48,8 @@ def pose_as_seen(state: State, player: Player, seen_tick: int) -> Pose:
 
 
 @subroutine
-def meet_body(bodies: Choreography, pose: Pose, start: Vec, end: Vec) -> tuple[float, int]:
-    """The fraction at which a line first meets a hit box, or 1, and that box's HitLocation."""
+def meet_body(bodies: Choreography, pose: Pose, shielded: bool, start: Vec, end: Vec) -> tuple[float, int]:
+    """The fraction at which a line first meets a hit box, and that box's HitLocation. 1 is a miss."""
     nearest, location = 1.0, 0
     if closest_pass(start, end, pose.origin + UP * _BODY_MIDDLES[pose.stance])[0] > _BODY_RADIUS:
         return nearest, location
@@ -54,6 +57,9 @@ def meet_body(bodies: Choreography, pose: Pose, start: Vec, end: Vec) -> tuple[f
     place_joints(bodies, pose, joints)
     unturn = turn_about(UP, -pose.yaw)
     origin, move = rotate(unturn, start - pose.origin), rotate(unturn, end - start)
+    if shielded:
+        nearest = enter_box(origin - _SHIELD_MIDDLE - UP * HEIGHTS[pose.stance], move, _SHIELD_HALF)[0]
+        location = HitLocation.SHIELD
     for row in range(len(bones)):
         bone = bones[row]
         half = (bone.hit_maxs - bone.hit_mins) * 0.5

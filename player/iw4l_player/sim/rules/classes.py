@@ -1,16 +1,21 @@
 """Classes: what a player spawns with, by name, so that one can be saved and used with any install."""
 
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import wraps
+from itertools import chain
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import msgspec
 
-from iw4l_cache.records.weapon import Weapon
 from iw4l_player.sim import names
 from iw4l_player.sim.state import Loadout
 from iw4l_player.sim.terms import Perk
 from iw4l_player.sim.weapons.arsenal import NO_WEAPON, Arsenal
-from iw4l_player.sim.weapons.definitions import class_of
+from iw4l_player.sim.weapons.definitions import class_of, is_shield
 from iw4l_player.sim.weapons.spec import WEAPON_CLASSES, Fires
+
+Result = TypeVar("Result")
 
 PERK_SLOTS = (
     ("marathon", "fastreload", "scavenger"),
@@ -24,6 +29,7 @@ PERK_TITLES = {
     "extendedmelee": "Commando", "bulletaccuracy": "Steady Aim", "heartbreaker": "Ninja",
 }  # fmt: skip
 _GUN_CLASSES = ("rifle", "smg", "mg", "sniper", "spread", "pistol", "rocketlauncher", "grenade")
+_PLAIN_WEAPONS = 160  # No game has more. The hundreds after them are the same guns with attachments.
 
 
 class PlayerClass(msgspec.Struct, frozen=True):
@@ -44,33 +50,41 @@ class Choices(msgspec.Struct):
     tactical: list[str]
 
 
+def _once_for_each(work: Callable[[Arsenal], Result]) -> Callable[[Arsenal], Result]:
+    """Unlike `functools.cache`, this lets an arsenal go with its map."""
+    results: WeakKeyDictionary[Arsenal, Result] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(arsenal: Arsenal) -> Result:
+        if arsenal not in results:
+            results[arsenal] = work(arsenal)
+        return results[arsenal]
+
+    return remembered
+
+
+@_once_for_each
 def choices(arsenal: Arsenal) -> Choices:
     """Plainest first. This reads every definition."""
     found = Choices([], [], [])
-    for name in sorted(arsenal.names, key=lambda name: (name.count("_"), name.lower())):
-        weapon = arsenal.definition(name)
-        if _is_gun(weapon):
-            found.guns.append(name)
-        elif (
-            weapon.text("weaponType").lower() == "grenade"
-            and weapon.text("inventoryType").lower() == "offhand"
-        ):
-            spec = arsenal.spec(arsenal.find(name))
-            (found.tactical if spec.tactical else found.lethal).append(name)
+    for name in _plainest_first(arsenal):
+        if slot := _slot_of(arsenal, name):
+            getattr(found, slot).append(name)
     return found
 
 
+@_once_for_each
 def default_classes(arsenal: Arsenal) -> dict[str, PlayerClass]:
     """Five classes, from the weapons that the install has."""
     picker = _Picker(arsenal)
     classes = {}
     for title, stock in names.CLASSES.items():
-        primary = picker.first(stock.primary) or picker.any_gun(besides="")
+        primary = picker.pick("guns", (*stock.primary, *_GUN_CLASSES))
         classes[title] = PlayerClass(
             primary,
-            picker.first(stock.secondary, besides=primary) or picker.any_gun(besides=primary),
-            picker.first(stock.lethal) or next(iter(picker.choices.lethal), ""),
-            picker.first(stock.tactical) or next(iter(picker.choices.tactical), ""),
+            picker.pick("guns", (*stock.secondary, *_GUN_CLASSES), besides=primary),
+            picker.pick("lethal", stock.lethal),
+            picker.pick("tactical", stock.tactical),
             stock.perks,
         )
     return classes
@@ -96,34 +110,41 @@ def loadout_of(arsenal: Arsenal, wanted: PlayerClass) -> Loadout:
     return loadout
 
 
-def _is_gun(weapon: Weapon) -> bool:
-    fires = weapon.text("weaponType", "bullet").lower() in ("bullet", "projectile")
-    carried = weapon.text("inventoryType", "primary").lower() == "primary"
-    scripted = weapon.name.lower().partition("_")[0] in names.NOT_FOR_CLASSES
-    return fires and carried and not scripted and class_of(weapon) in _GUN_CLASSES
+def _plainest_first(arsenal: Arsenal) -> list[str]:
+    return sorted(arsenal.names, key=lambda name: (name.count("_"), name.lower()))
+
+
+def _slot_of(arsenal: Arsenal, name: str) -> str:
+    """The field of `Choices` that a weapon belongs in, or nothing."""
+    weapon = arsenal.definition(name)
+    kind, carried = (
+        weapon.text("weaponType", "bullet").lower(),
+        weapon.text("inventoryType", "primary").lower(),
+    )
+    if (kind, carried) == ("grenade", "offhand"):
+        return "tactical" if arsenal.spec(arsenal.find(name)).tactical else "lethal"
+    fires = kind in ("bullet", "projectile") and class_of(weapon) in _GUN_CLASSES
+    scripted = name.lower().partition("_")[0] in names.NOT_FOR_CLASSES
+    return "guns" if carried == "primary" and (fires or is_shield(weapon)) and not scripted else ""
 
 
 class _Picker:
-    """Looks through all the weapons only if the usual names are missing."""
+    """Reads definitions only until it has found what it is after."""
 
     def __init__(self, arsenal: Arsenal) -> None:
-        self._arsenal = arsenal
+        self._arsenal, self._names = arsenal, _plainest_first(arsenal)
 
-    @cached_property
-    def choices(self) -> Choices:
-        return choices(self._arsenal)
+    def pick(self, slot: str, wishes: tuple[str, ...], besides: str = "") -> str:
+        """The first wish, a name or a `weaponClass`, that can be granted; else anything that fits the slot."""
+        wished = (name for wish in wishes for name in self._granting(wish))
+        offered = chain(wished, (name for name in self._names if _slot_of(self._arsenal, name) == slot))
+        return next((name for name in offered if name and name != besides), "")
 
-    def first(self, wishes: tuple[str, ...], besides: str = "") -> str:
-        for wish in wishes:
-            if wish in WEAPON_CLASSES:
-                found = [gun for gun in self.choices.guns if class_of(self._arsenal.definition(gun)) == wish]
-            else:
-                found = [self._arsenal.name(self._arsenal.find(wish))]
-            if name := next((name for name in found if name != besides), ""):
-                return name
-        return ""
-
-    def any_gun(self, besides: str) -> str:
-        return self.first(_GUN_CLASSES, besides) or next(
-            (gun for gun in self.choices.guns if gun != besides), ""
-        )
+    def _granting(self, wish: str) -> Iterator[str]:
+        arsenal = self._arsenal
+        if wish not in WEAPON_CLASSES:
+            yield arsenal.name(arsenal.find(wish))
+            return
+        for name in self._names[:_PLAIN_WEAPONS]:
+            if class_of(arsenal.definition(name)) == wish and _slot_of(arsenal, name) == "guns":
+                yield name

@@ -14,7 +14,7 @@ ROUNDS_A_SIDE = 3
 
 @subroutine
 def opponents_of(team: int) -> int:
-    return Team.ALLIES + Team.AXIS - team
+    return Team.ALLIES if team == Team.AXIS else Team.AXIS
 
 
 @subroutine

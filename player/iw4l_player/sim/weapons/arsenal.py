@@ -1,7 +1,7 @@
 """Numbers every weapon that a match can reach, and reads a definition when it is first asked for."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from iw4l_cache.errors import MissingAssetError, suggestion
 from iw4l_cache.manifest import GAMES
@@ -16,7 +16,7 @@ from iw4l_player.sim.weapons.spec import Spec
 # Numbers run in blocks, each in order of name: the built-in weapons and the map's own, then each other game's.
 BLOCK = 4096
 
-OtherGames = Callable[[str], Scope | None]
+OtherGames = Callable[[str], Sequence[Scope]]  # Every bake of a game. The first that has a weapon lends it.
 
 _WARHEAD: dict[str, WeaponValue] = {
     "weaponType": "projectile",
@@ -45,9 +45,10 @@ class Arsenal:
 
     def __init__(self, scope: Scope, other_games: OtherGames | None = None) -> None:
         self.specs: Array[Spec] = Array.of(Spec, BLOCK * (1 + len(GAMES)))
-        self.names = _sorted_names(scope)[: BLOCK - len(_BUILT_IN)]  # The map's own.
-        self._other_games = other_games
-        self._blocks = {0: _Block(scope, "", [name for name, _, _ in _BUILT_IN.values()] + self.names)}
+        self._scope, self._other_games = scope, other_games
+        own = _Block("", [name for name, _, _ in _BUILT_IN.values()], [scope])
+        self.names, self.left_out = own.names[len(_BUILT_IN) :], own.left_out  # The map's own.
+        self._blocks: dict[int, _Block | None] = {0: own}
         self._loaded: dict[int, Weapon] = {}
         for number, (name, lenders, fields) in _BUILT_IN.items():
             self._add(number, Weapon(name, self._looks_of(scope, lenders) | fields))
@@ -77,13 +78,13 @@ class Arsenal:
         """The definition. For a number that this cache has no weapon for, it is empty."""
         if number not in self._loaded:
             block, row = self._block(number // BLOCK), number % BLOCK
-            found = block.scope.find(Weapon, block.names[row]) if block and row < len(block.names) else None
-            self._add(number, found or self._loaded[NO_WEAPON])
+            name = block.names[row] if block and row < len(block.names) else ""
+            self._add(number, self.scope(number).find(Weapon, name) or self._loaded[NO_WEAPON])
         return self._loaded[number]
 
     def definition(self, name: str) -> Weapon:
         """One of `names`, without the cost of making it ready for the step."""
-        return self._blocks[0].scope.get(Weapon, name)
+        return self._scope.get(Weapon, name)
 
     def name(self, number: int) -> str:
         """As `find` takes it."""
@@ -92,35 +93,35 @@ class Arsenal:
 
     def scope(self, number: int) -> Scope:
         """Where the weapon's models, animations and sounds are."""
-        return (self._block(number // BLOCK) or self._blocks[0]).scope
+        block, row = self._block(number // BLOCK), number % BLOCK
+        return block.scopes[row] if block and row < len(block.scopes) else self._scope
 
     def spec(self, number: int) -> Spec:
         self.weapon(number)
         return self.specs[number]
 
     def digest(self) -> str:
-        scope = self._blocks[0].scope
-        listed = "".join(f"{name.lower()} {scope.digest(Weapon, name)}\n" for name in self.names)
+        listed = "".join(f"{name.lower()} {self._scope.digest(Weapon, name)}\n" for name in self.names)
         return hashlib.sha256(listed.encode()).hexdigest()[:16]
 
     def _add(self, number: int, weapon: Weapon) -> None:
         self.specs[number] = spec_of(weapon)
         self._loaded[number] = weapon
-        if weapon.text("altWeapon") and weapon.text("inventoryType").lower() != "altmode":
-            prefix = self._blocks[number // BLOCK].prefix
-            self.specs[number].underbarrel = self.find(prefix + weapon.text("altWeapon"))
+        block, other = self._block(number // BLOCK), weapon.text("altWeapon")
+        if block and other and weapon.text("inventoryType").lower() != "altmode":
+            self.specs[number].underbarrel = self.find(block.prefix + other)
 
     def _split(self, name: str) -> tuple[int, str]:
         game, _, rest = name.strip().lower().rpartition(":")
-        own = game in ("", self._blocks[0].scope.game)
+        own = game in ("", self._scope.game)
         index = 0 if own else 1 + GAMES.index(game) if game in GAMES else -1
         return index, rest.removeprefix("weapon/")
 
     def _block(self, index: int) -> "_Block | None":
         if index not in self._blocks and 0 < index <= len(GAMES) and self._other_games:
             game = GAMES[index - 1]
-            if scope := self._other_games(game):
-                self._blocks[index] = _Block(scope, f"{game}:weapon/", ["", *_sorted_names(scope)][:BLOCK])
+            scopes = self._other_games(game)
+            self._blocks[index] = _Block(f"{game}:weapon/", [""], scopes) if scopes else None
         return self._blocks.get(index)
 
     @staticmethod
@@ -135,10 +136,12 @@ class Arsenal:
 
 
 class _Block:
-    def __init__(self, scope: Scope, prefix: str, weapons: list[str]) -> None:
-        self.scope, self.prefix, self.names = scope, prefix, weapons
-        self.rows = {name.lower(): row for row, name in enumerate(weapons)}
+    """Some reserved rows, then the weapons of one game."""
 
-
-def _sorted_names(scope: Scope) -> list[str]:
-    return sorted(scope.names(Weapon), key=str.lower)
+    def __init__(self, prefix: str, reserved: list[str], scopes: Sequence[Scope]) -> None:
+        found = {name.lower(): (name, scope) for scope in reversed(scopes) for name in scope.names(Weapon)}
+        rows = [(name, scopes[0]) for name in reserved] + [found[key] for key in sorted(found)]
+        self.prefix, self.left_out = prefix, max(len(rows) - BLOCK, 0)
+        self.names = [name for name, _ in rows[:BLOCK]]
+        self.scopes = [scope for _, scope in rows[:BLOCK]]
+        self.rows = {name.lower(): row for row, name in enumerate(self.names)}

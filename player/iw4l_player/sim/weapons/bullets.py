@@ -20,12 +20,13 @@ from iw4l_player.sim.damage import hurt
 from iw4l_player.sim.events import Impact, Kind, announce, announce_own, locate, surface_of
 from iw4l_player.sim.scenery import is_pane, shove_props, strike_part
 from iw4l_player.sim.space import aim_of, are_enemies, clear_line, eye_of, trace_line
-from iw4l_player.sim.state import Event, Player, State
+from iw4l_player.sim.state import Event, Player, State, held_slot
 from iw4l_player.sim.tables import Tables
-from iw4l_player.sim.terms import NOBODY, Cause, Perk, Status
+from iw4l_player.sim.terms import NOBODY, Action, Cause, Perk, Status
 from iw4l_player.sim.weapons.spec import Spec
 
 FLESH = SURFACE_TYPES.index("flesh") << SURFACE_TYPE_SHIFT
+_SHIELD = SURFACE_TYPES.index("riotshield") << SURFACE_TYPE_SHIFT
 _UNSEEN = int(SurfaceFlags.SKY | SurfaceFlags.NO_IMPACT)
 _IMPENETRABLE = int(SurfaceFlags.SKY | SurfaceFlags.NO_PENETRATION)
 _SOLID = int(Contents.SOLID)
@@ -71,6 +72,9 @@ def fire_bullet(
         shove_props(tables, state, start, point, 0.0, damage)
         event = announce_own(state, Kind.IMPACT, shooter, Impact.ENTRY)
         event.value = impact == 0
+        if location == HitLocation.SHIELD:
+            locate(event, point, -direction, _SHIELD)
+            return
         if victim != NOBODY:
             locate(event, point, -direction, FLESH)
             _wound(tables, state, shooter, state.players[victim], damage, location, event)
@@ -107,7 +111,11 @@ def _first_body(
     victim, nearest, location = NOBODY, 1.0, 0
     for player in state.players:
         if player.status == Status.ALIVE and not ignored >> player.id & 1:
-            fraction, where = meet_body(tables.bodies, pose_as_seen(state, player, seen_tick), start, end)
+            shielded = (
+                tables.weapons[held_slot(player).weapon].shields and player.hands.action != Action.STOWED
+            )
+            pose = pose_as_seen(state, player, seen_tick)
+            fraction, where = meet_body(tables.bodies, pose, shielded, start, end)
             if fraction < nearest:
                 victim, nearest, location = player.id, fraction, where
     return victim, nearest, location

@@ -1,6 +1,6 @@
 """From a weapon's baked definition to the numbers that the step reads."""
 
-from iw4l_cache.records.weapon import Weapon
+from iw4l_cache.records.weapon import LOCATION_KEYS, Weapon
 from iw4l_player.sim import names
 from iw4l_player.sim.terms import Action
 from iw4l_player.sim.weapons.spec import (
@@ -36,9 +36,10 @@ _TIMERS = {
     Action.PULL_PIN: ("holdFireTime", 0),
     Action.THROW: ("fireTime", 400),
 }
+# When an action takes effect. With a zero, that is at its end.
 _EFFECT_TIMERS = {
     Action.RELOAD: ("reloadAddTime", 0),
-    Action.RELOAD_EMPTY: ("reloadAddTime", 0),
+    Action.RELOAD_EMPTY: ("reloadEmptyAddTime", 0),
     Action.RELOAD_START: ("reloadStartAddTime", 0),
     Action.MELEE: ("meleeDelay", 80),
     Action.THROW: ("fireDelay", 100),
@@ -49,6 +50,7 @@ _FIRES = {
     "grenade": Fires.THROWN,
     "mine": Fires.THROWN,
 }
+_BURSTS = {"": 0, "full auto": 0, "minigun": 0, "2-round burst": 2, "3-round burst": 3, "4-round burst": 4}
 _BLASTS = {"flashbang": Blast.FLASH, "smoke": Blast.SMOKE, "none": Blast.NONE, "dud": Blast.NONE}
 _PENETRATION = {"small": 12.0, "medium": 24.0, "large": 36.0}
 _BULLET_REACH = 16000.0
@@ -64,6 +66,7 @@ def spec_of(weapon: Weapon) -> Spec:
         grip=_row(GRIPS, read.word("playerAnimType")),
         akimbo=is_akimbo(weapon),
         silenced=weapon.flag("silenced"),
+        shields=is_shield(weapon),
         melee_damage=read.count("meleeDamage", 135),
         speed=min(read.amount("moveSpeedScale", 1), 2),
         aimed_speed=min(max(read.amount("adsMoveSpeedScale"), 1) * _AIMED_SPEED, 1),
@@ -89,17 +92,23 @@ def is_akimbo(weapon: Weapon) -> bool:
     return paired and weapon.text("weaponType").lower() == "bullet"
 
 
+def is_shield(weapon: Weapon) -> bool:
+    return weapon.text("weaponType").lower() == "riotshield"
+
+
 class _Reader:
     """Reads fields within what a Spec can hold. A default stands in for zero, since definitions leave that out."""
 
     def __init__(self, weapon: Weapon) -> None:
         self.weapon = weapon
+        self._variant = "Akimbo" if is_akimbo(weapon) else ""  # A pair may have timers of its own.
 
     def word(self, key: str) -> str:
         return self.weapon.text(key).lower()
 
     def signed(self, key: str) -> float:
-        return max(-_LARGEST, min(self.weapon.number(key), _LARGEST))
+        number = self.weapon.number(key + self._variant) or self.weapon.number(key)
+        return max(-_LARGEST, min(number, _LARGEST))
 
     def amount(self, key: str, default: float = 0.0) -> float:
         return max(self.signed(key), 0.0) or default
@@ -120,22 +129,23 @@ def _read_timers(spec: Spec, read: _Reader) -> None:
     times = {action: read.count(*timer) for action, timer in _TIMERS.items()}
     times[Action.RELOAD_EMPTY] = times[Action.RELOAD_EMPTY] or times[Action.RELOAD]
     spec.times.fill(times.get(action, 0) for action in Action)
-    for action, timer in _EFFECT_TIMERS.items():
-        spec.effect_times[action] = min(read.count(*timer) or times[action], times[action])
+    delays = {action: read.count(*timer) for action, timer in _EFFECT_TIMERS.items()}
+    delays[Action.RELOAD_EMPTY] = delays[Action.RELOAD_EMPTY] or delays[Action.RELOAD]
+    for action, delay in delays.items():
+        spec.effect_times[action] = min(delay or times[action], times[action])
 
 
 def _read_firing(spec: Spec, read: _Reader) -> None:
-    weapon, fire_type = read.weapon, read.word("fireType")
+    weapon = read.weapon
     spec.clip_size = max(read.count("clipSize"), 1)
     start, most = (min(max(weapon.rounds(key), 0), _MOST) for key in ("startAmmo", "maxAmmo"))
     spec.max_ammo = most or start
-    spec.start_ammo = start or max(most, spec.clip_size)
+    if spec.fires != Fires.NOTHING:
+        spec.start_ammo = start or max(most, spec.clip_size)
     if weapon.flag("segmentedReload"):
         spec.shells, spec.first_shells = max(read.count("reloadAmmoAdd"), 1), read.count("reloadStartAdd")
     spec.fire_time = read.count("fireTime", 100)
-    spec.burst = (
-        0 if fire_type in ("", "full auto", "minigun") else int(fire_type[0]) if fire_type[0] in "2345" else 1
-    )
+    spec.burst = _BURSTS.get(read.word("fireType"), 1)
     spec.bolt_action = weapon.flag("boltAction")
     spec.pellets = max(read.count("shotCount", most=32), 1)
     spec.damage = read.amount("damage")
@@ -144,7 +154,7 @@ def _read_firing(spec: Spec, read: _Reader) -> None:
     spec.reach = spec.far_range if read.word("weaponClass") == "spread" and spec.far_range else _BULLET_REACH
     depth = _PENETRATION.get(read.word("penetrateType"), 0.0)
     spec.penetration = depth * read.amount("penetrateMultiplier", 1)
-    spec.multipliers.fill(min(max(factor, 0.0), 100.0) or 1.0 for factor in weapon.location_multipliers())
+    spec.multipliers.fill(min(read.amount(key, 1), 100) for key in LOCATION_KEYS)
 
 
 def _read_aim(spec: Spec, read: _Reader) -> None:

@@ -93,6 +93,7 @@ class Spec(Struct):
     tactical: flag
     akimbo: flag
     silenced: flag
+    shields: flag  # It stops the bullets that come from ahead.
     underbarrel: u16  # The weapon that it carries.
     times: Annotated[Array[u16], len(Action)]
     effect_times: Annotated[Array[u16], len(Action)]  # From an action's start until it takes effect.
