@@ -4,7 +4,7 @@ from typing import Any
 
 from iw4l_player.session.match import Match
 from iw4l_player.sim.state import Player, checksum, held_slot, name_of
-from iw4l_player.sim.terms import Action, Motion, Phase, Stance, Standing, Status, Team
+from iw4l_player.sim.terms import Action, Motion, Phase, SiteKind, Stance, Standing, Status, Team
 
 
 def describe_match(match: Match) -> dict[str, Any]:
@@ -23,11 +23,13 @@ def describe_match(match: Match) -> dict[str, Any]:
         ],
         "objectives": [
             {
+                "kind": SiteKind(site.kind).name.lower(),
+                "label": chr(site.label) if site.label else None,
                 "origin": list(objective.origin),
                 "standing": Standing(objective.standing).name.lower(),
                 "owner": Team(objective.owner).name.lower(),
             }
-            for objective, _ in zip(state.objectives, world.tables.sites, strict=False)
+            for objective, site in zip(state.objectives, world.tables.sites, strict=False)
         ],
         "missiles": sum(missile.weapon != 0 for missile in state.missiles),
         "pickups": sum(pickup.slot.weapon != 0 for pickup in state.pickups),

@@ -48,6 +48,7 @@ class LocalMatch(Match):
         self.before = state.copy()
         self.inputs = Inputs()
         self.applied = Inputs()  # What took `before` to `state`.
+        self.ended = False  # Another match has taken its place, so it gets no more ticks.
         self._events = EventReader(state)
 
     def join(self, **fields: Any) -> int:
@@ -91,7 +92,7 @@ class LocalMatch(Match):
     def order(self, verb: Verb, player: int, **fields: Any) -> Waiting:
         add_order(self.inputs, verb, player, **fields)
         given = self.state.tick
-        while self.state.tick == given:
+        while self.state.tick == given and not self.ended:
             yield
 
     def frame(self, blend: float) -> Frame:

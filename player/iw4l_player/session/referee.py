@@ -33,6 +33,12 @@ class Referee(Companion):
 
     def match_began(self, match: Match) -> None:
         self._moving_on = False
+        for warning in match.world.warnings:
+            self._session.warn(warning)
+
+    def match_ended(self, match: Match) -> None:
+        if isinstance(match, LocalMatch):
+            match.ended = True
 
     def after_tick(self, match: Match) -> None:
         session = self._session

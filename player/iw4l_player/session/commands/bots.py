@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from iw4l_cache.errors import Iw4lError
-from iw4l_cache.native.vector import ZERO, Vec
+from iw4l_cache.native.vector import ZERO
 from iw4l_player.console.commands import Commands, Waiting
 from iw4l_player.console.values import parse
 from iw4l_player.session.bots import Bots
-from iw4l_player.session.commands.player import gift, position
+from iw4l_player.session.commands.player import destination, gift, order_alive
 from iw4l_player.session.match import LocalMatch
 from iw4l_player.session.session import Session
 from iw4l_player.sim.inputs import Verb
@@ -37,18 +37,13 @@ def _bot(match: LocalMatch, number: int) -> Player:
     return match.state.players[number]
 
 
-def _until(session: Session, match: LocalMatch, done: Callable[[], bool], longest: int = 0) -> Waiting:
+def _until(match: LocalMatch, done: Callable[[], bool], longest: int) -> Waiting:
     """A tick, and more until something holds or so many milliseconds have passed."""
     began = match.state.time
-    while session.match is match and (
-        match.state.time == began or not (done() or match.state.time > began + longest)
-    ):
+    while not match.ended and match.state.time <= began + longest:
         yield
-
-
-def _embody(match: LocalMatch, bot: Player) -> Waiting:
-    if bot.status != Status.ALIVE:
-        yield from match.order(Verb.SPAWN, bot.id)
+        if match.state.time > began and done():
+            return
 
 
 @commands.add("bot add", "[N]")
@@ -63,7 +58,7 @@ def add(session: Session, count: int = 1) -> Waiting:
             f"There is room for {room} more, not for {count}: a match takes {MAX_PLAYERS} players."
         )
     session.companion(Bots).add(match, count)
-    return _until(session, match, lambda: True)
+    return session.next_tick()
 
 
 @commands.add("bot kick", "[ID|all]")
@@ -72,7 +67,7 @@ def kick(session: Session, which: str = "all") -> Waiting:
     match = _local_match(session)
     seats = match.bots() if which.lower() == "all" else [_bot(match, parse(which, int)).id]
     session.companion(Bots).kick(match, seats)
-    return _until(session, match, lambda: True)
+    return session.next_tick()
 
 
 @commands.add("bot hold")
@@ -81,7 +76,7 @@ def hold(session: Session, on: bool) -> Waiting:
     match = _local_match(session)
     session.companion(Bots).held = on
     bots = [match.state.players[seat] for seat in match.bots()]
-    return _until(session, match, lambda: not on or all(bot.velocity == ZERO for bot in bots), _STOPPING_MS)
+    return _until(match, lambda: not on or all(bot.velocity == ZERO for bot in bots), _STOPPING_MS)
 
 
 @commands.add("bot tp", "ID X Y Z [YAW PITCH]")
@@ -90,9 +85,7 @@ def teleport(
 ) -> Waiting:
     """Put a bot's feet at a place. One that is dead comes back for it."""
     match = _local_match(session)
-    bot, origin, angles = _bot(match, number), position(x, y, z), Vec(pitch, (yaw or 0) % 360, 0)
-    yield from _embody(match, bot)
-    yield from match.order(Verb.TELEPORT, number, origin=origin, angles=angles, value=yaw is not None)
+    return order_alive(match, _bot(match, number), Verb.TELEPORT, **destination(x, y, z, yaw, pitch))
 
 
 @commands.add("bot give", "ID WEAPON")
@@ -100,8 +93,7 @@ def give(session: Session, number: int, weapon: str) -> Waiting:
     """Hand a bot a weapon or a streak, until it dies."""
     match = _local_match(session)
     bot, (verb, fields) = _bot(match, number), gift(match.world.arsenal, weapon)
-    yield from _embody(match, bot)
-    yield from match.order(verb, number, **fields)
+    return order_alive(match, bot, verb, **fields)
 
 
 @commands.add("bot fire", "ID")
@@ -109,13 +101,14 @@ def fire(session: Session, number: int) -> Waiting:
     """Have a bot fire once where it is looking, even while it is held."""
     match = _local_match(session)
     bot = _bot(match, number)
-    yield from _embody(match, bot)
+    if bot.status != Status.ALIVE:
+        yield from match.order(Verb.SPAWN, number)
     slot, mind = held_slot(bot), session.companion(Bots).squad(match).crew.minds[number]
     if not slot.clip + slot.reserve:
         raise Iw4lError(f"{name_of(bot)} has nothing to fire. Use `bot give {number} WEAPON`.")
     asked, mind.must_fire = match.state.time, True
     try:
-        yield from _until(session, match, lambda: bot.hands.fired_at[0] > asked, _FIRING_MS)
+        yield from _until(match, lambda: bot.hands.fired_at[0] > asked, _FIRING_MS)
     finally:
         mind.must_fire = False
     if bot.hands.fired_at[0] <= asked:

@@ -3,21 +3,21 @@
 from typing import Any
 
 from iw4l_cache.errors import Iw4lError
+from iw4l_cache.native.maths import clamp
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.record import Vec3
 from iw4l_player.console.commands import Commands, Waiting
 from iw4l_player.session.classes import Classes
 from iw4l_player.session.controls import action_named
 from iw4l_player.session.library import Library
+from iw4l_player.session.match import Match
 from iw4l_player.session.session import Session
-from iw4l_player.sim.inputs import Verb
+from iw4l_player.sim.inputs import MAX_PITCH, Verb
 from iw4l_player.sim.state import Player
-from iw4l_player.sim.terms import Status, Streak
+from iw4l_player.sim.terms import WORLD_EDGE, Status, Streak
 from iw4l_player.sim.weapons.arsenal import Arsenal
 
 commands = Commands()
-
-WORLD_EDGE = 131072
 
 
 def own_player(session: Session) -> Player:
@@ -31,6 +31,12 @@ def position(x: float, y: float, z: float) -> Vec3:
     if max(abs(x), abs(y), abs(z)) > WORLD_EDGE:
         raise Iw4lError(f"No map reaches beyond {WORLD_EDGE:,} units.")
     return x, y, z
+
+
+def destination(x: float, y: float, z: float, yaw: float | None, pitch: float) -> dict[str, Any]:
+    """The fields of a teleport. Without a yaw, the view stays as it is."""
+    angles = Vec(clamp(pitch, -MAX_PITCH, MAX_PITCH), (yaw or 0) % 360, 0)
+    return {"origin": position(x, y, z), "angles": angles, "value": yaw is not None}
 
 
 def gift(arsenal: Arsenal, name: str) -> tuple[Verb, dict[str, Any]]:
@@ -53,6 +59,13 @@ def _embody(session: Session) -> Waiting:
 def _order_body(session: Session, verb: Verb, **fields: Any) -> Waiting:
     yield from _embody(session)
     yield from _order(session, verb, **fields)
+
+
+def order_alive(match: Match, player: Player, verb: Verb, **fields: Any) -> Waiting:
+    """An order that would be lost on the dead brings them back first."""
+    if player.status != Status.ALIVE:
+        yield from match.order(Verb.SPAWN, player.id)
+    yield from match.order(verb, player.id, **fields)
 
 
 @commands.add("spawn", "[CLASS]")
@@ -95,8 +108,9 @@ def rename(session: Session, *words: str) -> Waiting:
 @commands.add("give")
 def give(session: Session, weapon: str) -> Waiting:
     """Take a weapon, also another game's (t5:weapon/NAME), or a streak: uav, predator, airstrike."""
-    verb, fields = gift(session.require_match().world.arsenal, weapon)
-    return _order_body(session, verb, **fields)
+    match = session.require_match()
+    verb, fields = gift(match.world.arsenal, weapon)
+    return order_alive(match, own_player(session), verb, **fields)
 
 
 @commands.add("kill")
@@ -129,9 +143,9 @@ def noclip(session: Session, on: bool | None = None) -> Waiting:
 def teleport(
     session: Session, x: float, y: float, z: float, yaw: float | None = None, pitch: float = 0
 ) -> Waiting:
-    """Put your feet at a place."""
-    angles = Vec(pitch, (yaw or 0) % 360, 0)
-    return _order_body(session, Verb.TELEPORT, origin=position(x, y, z), angles=angles, value=yaw is not None)
+    """Put your feet at a place. If you are dead, you come back for it."""
+    fields = destination(x, y, z, yaw, pitch)
+    return order_alive(session.require_match(), own_player(session), Verb.TELEPORT, **fields)
 
 
 @commands.add("look")
