@@ -50,6 +50,7 @@ class LocalMatch(Match):
         self.applied = Inputs()  # What took `before` to `state`.
         self.ended = False  # Another match has taken its place, so it gets no more ticks.
         self._events = EventReader(state)
+        self._framed_tick = state.tick  # On a fast screen, most frames have no new tick to look through.
 
     def join(self, **fields: Any) -> int:
         """Seat a player at the next tick, and return its id. In a full match a bot makes room."""
@@ -96,7 +97,8 @@ class LocalMatch(Match):
             yield
 
     def frame(self, blend: float) -> Frame:
-        events = self._events.fresh(self.state, EVENT_MEMORY)
+        ticked, self._framed_tick = self.state.tick != self._framed_tick, self.state.tick
+        events = self._events.fresh(self.state, EVENT_MEMORY) if ticked else []
         return Frame(self.world, self.before, self.state, blend, self.local, events)
 
 

@@ -51,6 +51,7 @@ def test_the_dump_names_the_objectives(game):
         ("give m44_mp", "Did you mean m4_mp"),
         ("give t5:weapon/ak47_mp", "that game is not in this cache"),
         ("damage -5", "cannot be negative"),
+        ("class heavy primary", "Usage: class"),
         ("spawn asault", "Did you mean assault"),
     ],
 )

@@ -84,6 +84,8 @@ def player_class(session: Session, name: str = "", slot: str = "", choice: str =
     if not name:
         session.console.print(classes.describe())
         return
+    if slot and not choice:
+        raise Iw4lError(f"Usage: {commands['class'].usage}")
     if slot:
         classes.edit(name, slot, choice)
     else:
