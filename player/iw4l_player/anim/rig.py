@@ -39,6 +39,11 @@ class Rig:
         """The row of the first of these bones that there is, or NO_BONE."""
         return next((self._named[name.lower()] for name in names if name.lower() in self._named), NO_BONE)
 
+    def pin(self, name: str) -> None:
+        """Keep a bone at rest, whatever a clip says of it."""
+        rows = self.skeleton.rows.rows
+        rows[rows == self.find(name)] = NO_BONE
+
     def pose(self, animation: Animation | None = None, seconds: float = 0.0) -> np.ndarray:
         """A 3 by 4 matrix in model space for each bone. A loop repeats; any other animation holds its end."""
         matrices, view = new_matrices(len(self.bones))

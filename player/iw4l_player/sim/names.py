@@ -15,6 +15,7 @@ ALLIED_WORDS = frozenset(
 )
 PREFERRED_WORDS = frozenset({"assault", "standard"})
 AVOIDED_WORDS = frozenset({"sniper", "ghillie", "riot", "juggernaut"})
+ROOT_BONE = "tag_origin"
 HEAD_BONE = "j_spine4"
 GUN_BONES = ("tag_weapon_right", "tag_inhand")
 LEFT_GUN_BONE = "tag_weapon_left"

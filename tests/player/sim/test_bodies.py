@@ -168,6 +168,21 @@ def test_a_real_body_is_hit_where_its_bones_say(mod_cache, height, location):
     assert location in HitLocation(min(found)[1]).name
 
 
+def test_a_real_clip_does_not_carry_the_body_away_from_its_player(mod_cache):
+    body = (
+        Store(mod_cache("iw5/shadow_company")).entry().game_scope("iw5").get(Model, "body_shadow_co_assault")
+    )
+    fall = Store(mod_cache("t5/slipgun")).entry().game_scope("t5").get(Animation, "ai_zombie_tesla_death_a")
+    renamed = (
+        msgspec.structs.replace(body, name="mp_body_a"),
+        msgspec.structs.replace(fall, name="pb_stand_alert"),
+    )
+    rig = Game(assets=renamed).world.cast.factions[0].rig
+    hips = rig.pose(fall, fall.duration)[rig.find("j_mainroot"), :, 3]
+    assert fall.root_translations["value"][-1, 0] > 35
+    assert hips == pytest.approx((0, 0, 10), abs=3)
+
+
 def test_quick_axes_match_the_batched_ones():
     assert axes_of(20, -110, 65) == pytest.approx(axes_from_angles((20, -110, 65)), abs=1e-6)
 

@@ -110,7 +110,17 @@ class _Side:
 
 
 def _prepared(rig: Rig) -> Rig:
-    """Its spine bends with the aim, and a bone that names no part of the body belongs to its parent's.
+    """Made to stay where its player is, to bend with the aim, and to be hit."""
+    rig.pin(names.ROOT_BONE)  # Clips carry their travel in this bone's track as well as in their root motion.
+    for bones, share in names.AIM_BONES.items():
+        if (row := rig.find(*bones)) != NO_BONE:
+            rig.bones["bend"][row] = share
+    _settle_hit_boxes(rig)
+    return rig
+
+
+def _settle_hit_boxes(rig: Rig) -> None:
+    """A bone that names no part of the body belongs to its parent's.
 
     A head's boxes enclose its helmet and are twice as wide as the body's own, which therefore take their place.
     """
@@ -121,10 +131,6 @@ def _prepared(rig: Rig) -> Rig:
             locations[row] = locations[source]
         if twin != NO_BONE and (maxs[twin] > mins[twin]).all():
             mins[row] = maxs[row] = 0
-    for bones, share in names.AIM_BONES.items():
-        if (row := rig.find(*bones)) != NO_BONE:
-            rig.bones["bend"][row] = share
-    return rig
 
 
 class _Tables:
