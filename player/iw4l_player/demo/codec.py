@@ -1,58 +1,26 @@
 """States and reels as the contents of a demo's blocks, and back into today's structs and this cache's numbers."""
 
 import math
-from collections.abc import Callable
 
 import msgspec
 import numpy as np
 
-from iw4l_cache.native.structs import Array, Struct
+from iw4l_cache.native.structs import Array
 from iw4l_cache.record import require
-from iw4l_cache.version import VERSION
 from iw4l_player.demo.columns import Columns, pack_columns, unpack_columns
-from iw4l_player.demo.content import content_digests
-from iw4l_player.demo.film import SNAPSHOT_BYTES, Reel, state_of
-from iw4l_player.demo.history import ORDERS_OFFSET
-from iw4l_player.demo.layout import MAX_NUMBERS, Field, Layout, current_fields
+from iw4l_player.demo.film import ORDERS_OFFSET, SNAPSHOT_BYTES, Reel, state_of
+from iw4l_player.demo.header import STRUCTS, Header, fields_today
+from iw4l_player.demo.layout import MAX_NUMBERS, Layout
+from iw4l_player.demo.naming import Changes, Names, Naming, renumber
+from iw4l_player.demo.things import Rearrangement
 from iw4l_player.sim.checks import accept
-from iw4l_player.sim.inputs import Inputs, Order
+from iw4l_player.sim.events import Kind
+from iw4l_player.sim.inputs import Inputs
 from iw4l_player.sim.state import Event, State
 from iw4l_player.sim.terms import MAX_EVENTS
 from iw4l_player.sim.world import World
 
-_STRUCTS: dict[str, tuple[type[Struct], int]] = {
-    "state": (State, State.dtype.itemsize),
-    "snapshot": (State, SNAPSHOT_BYTES),
-    "event": (Event, Event.dtype.itemsize),
-    "inputs": (Inputs, ORDERS_OFFSET),
-    "order": (Order, Order.dtype.itemsize),
-}
 _ORDER_COUNT = Inputs.FIELDS["order_count"][1]
-
-Names = dict[str, dict[int, str]]  # By table, the name of each number that a block holds.
-
-
-class Header(msgspec.Struct):
-    iw4l: str
-    game: str
-    map: str
-    mode: str
-    content: dict[str, str]
-    recorder: int  # The player who recorded it, or -1.
-    fields: dict[str, list[Field]]
-
-    @staticmethod
-    def of(world: World, recorder: int) -> "Header":
-        scope = world.scope
-        return Header(
-            VERSION,
-            scope.game,
-            scope.map_name,
-            world.mode.name,
-            content_digests(world),
-            recorder,
-            fields_today(),
-        )
 
 
 class _StoredState(msgspec.Struct):
@@ -71,17 +39,19 @@ class _StoredReel(msgspec.Struct):
     checksums: bytes
 
 
-def fields_today() -> dict[str, list[Field]]:
-    return {name: current_fields(struct, size) for name, (struct, size) in _STRUCTS.items()}
-
-
 class Codec:
     def __init__(self, world: World, header: Header) -> None:
         count = sum(math.prod(field.shape) for fields in header.fields.values() for field in fields)
         require(count <= MAX_NUMBERS, "its fields are more than the limit")
         self._world = world
-        self._layouts = {name: Layout(struct, header.fields[name]) for name, (struct, _) in _STRUCTS.items()}
-        self._clips = {name.lower(): row for row, name in enumerate(world.cast.clip_names)}
+        self._layouts = {name: Layout(struct, header.fields[name]) for name, (struct, _) in STRUCTS.items()}
+        self._naming, self._things = Naming(world), Rearrangement(world, header.things)
+        self._same_fields = header.fields == fields_today()
+
+    @property
+    def keeps_bytes(self) -> bool:
+        """All that has been read so far has the bytes that it was recorded with."""
+        return self._same_fields and not (self._naming.renumbered or self._things.needed)
 
     def pack_state(self, state: State) -> bytes:
         names: Names = {}
@@ -90,8 +60,10 @@ class Codec:
 
     def unpack_state(self, content: bytes) -> State:
         stored = msgspec.msgpack.decode(content, type=_StoredState)
-        (raw,) = self._raw("state", self._unpack("state", stored.numbers), stored.names)
-        state = state_of(raw)
+        (raw,) = self._raw("state", self._unpack("state", stored.numbers), self._naming.changes(stored.names))
+        state = state_of(self._rearranged(raw))
+        ring = state.events.rows
+        ring["detail"][ring["kind"] == Kind.NONE] = 0  # Of events that today does not know.
         accept(self._world, state)
         return state
 
@@ -114,23 +86,26 @@ class Codec:
     def unpack_reel(self, content: bytes) -> Reel:
         """Its events are checked here, and each snapshot by whoever unpacks it into a state."""
         stored = msgspec.msgpack.decode(content, type=_StoredReel)
-        names = stored.names
+        changes = self._naming.changes(stored.names)
         opening = self._unpack("snapshot", stored.opening)
         others = self._unpack("snapshot", stored.snapshots, self._layouts["snapshot"].rounded(opening[0]))
         snapshots = [
-            *self._raw("snapshot", opening, names),
-            *self._raw("snapshot", others, names, exact=False),
+            *self._raw("snapshot", opening, changes),
+            *self._raw("snapshot", others, changes, exact=False),
         ]
         require(len(snapshots) == len(stored.ticks), "a reel's snapshots do not match its ticks")
         require(stored.ticks == sorted(set(stored.ticks)), "a reel's ticks are out of order")
-        events = self._raw("event", self._unpack("event", stored.events), names).view(Event.dtype).ravel()
+        events = self._raw("event", self._unpack("event", stored.events), changes).view(Event.dtype).ravel()
+        if self._things.needed:
+            self._things.move_events(events)
+        events = events[events["kind"] != Kind.NONE]
         self._check_events(events)
-        inputs = self._raw("inputs", self._unpack("inputs", stored.inputs), names)
-        orders = self._raw("order", self._unpack("order", stored.orders), names)
+        inputs = self._raw("inputs", self._unpack("inputs", stored.inputs), changes)
+        orders = self._raw("order", self._unpack("order", stored.orders), changes)
         by_tick = np.split(orders, inputs[:, _ORDER_COUNT].cumsum(dtype=np.intp))
         return Reel(
             stored.ticks,
-            snapshots,
+            list(map(self._rearranged, snapshots)),
             list(Array.of(Event, events)),
             [
                 pressed.tobytes() + ordered.tobytes()
@@ -153,34 +128,22 @@ class Codec:
             carrier.events.rows[: len(batch)] = batch
             accept(self._world, carrier)
 
+    def _rearranged(self, snapshot: np.ndarray) -> np.ndarray:
+        if not self._things.needed:
+            return snapshot
+        self._things.move_state(state := state_of(snapshot))
+        return state.raw[: len(snapshot)]
+
     def _numbers(self, struct: str, structs: list[bytes], names: Names) -> np.ndarray:
         layout = self._layouts[struct]
-        numbers = layout.numbers(np.frombuffer(b"".join(structs), np.uint8).reshape(-1, _STRUCTS[struct][1]))
-        naming: dict[str, Callable[[int], str]] = {
-            "weapons": self._world.arsenal.name,
-            "clips": self._world.cast.clip_names.__getitem__,
-        }
-        for table, name_of in naming.items():
-            used = np.unique(numbers[:, layout.named[table]]).tolist()
-            names.setdefault(table, {}).update({number: name_of(number) for number in used})
+        numbers = layout.numbers(np.frombuffer(b"".join(structs), np.uint8).reshape(-1, STRUCTS[struct][1]))
+        self._naming.note(numbers, layout.named, names)
         return numbers
 
     def _unpack(self, struct: str, columns: Columns, base: np.ndarray | int = 0) -> np.ndarray:
         return unpack_columns(columns, self._layouts[struct].size, base)
 
-    def _raw(self, struct: str, numbers: np.ndarray, names: Names, *, exact: bool = True) -> np.ndarray:
-        layout, numbers = self._layouts[struct], numbers.copy()
-        for table, named in names.items():
-            columns = layout.named[table]
-            then = numbers[:, columns]
-            for number, name in named.items():
-                if (here := self._number_here(table, number, name)) != number:
-                    numbers[:, columns] = np.where(then == number, here, numbers[:, columns])
-        return layout.raw(numbers, _STRUCTS[struct][1], exact=exact)
-
-    def _number_here(self, table: str, number: int, name: str) -> int:
-        if table == "clips":
-            return self._clips.get(name.lower(), 0)
-        arsenal = self._world.arsenal
-        same = 0 <= number < len(arsenal.specs) and arsenal.name(number) == name
-        return number if same else arsenal.number(name)
+    def _raw(self, struct: str, numbers: np.ndarray, changes: Changes, *, exact: bool = True) -> np.ndarray:
+        layout = self._layouts[struct]
+        renumber(numbers, layout.named, changes)
+        return layout.raw(numbers, STRUCTS[struct][1], exact=exact)

@@ -7,6 +7,8 @@ store, so that a newer converter does not orphan old demos.
 import hashlib
 import json
 
+import msgspec
+
 from iw4l_cache.records.collision import Collision
 from iw4l_cache.records.entities import Entities
 from iw4l_player.sim.world import World
@@ -15,14 +17,28 @@ _ENTITY_KEYS = ("classname", "origin", "model")
 _WEAPON_KEYS = ("damage", "minDamage", "clipSize", "maxAmmo", "fireTime", "reloadTime")
 
 
-def content_digests(world: World) -> dict[str, str]:
-    collision, arsenal = world.scope.only(Collision), world.arsenal
-    boxes = collision.brushes["mins"].tobytes() + collision.brushes["maxs"].tobytes()
-    entities = [[entity.get(key) for key in _ENTITY_KEYS] for entity in world.scope.only(Entities).entities]
-    weapons = [[name.lower(), *map(arsenal.definition(name).integer, _WEAPON_KEYS)] for name in arsenal.names]
-    parts = {
-        "collision": boxes + collision.vertices.tobytes(),
-        "entities": json.dumps(entities).encode(),
-        "weapons": json.dumps(weapons).encode(),
-    }
-    return {part: hashlib.sha256(content).hexdigest()[:16] for part, content in parts.items()}
+class Content(msgspec.Struct):
+    collision: str
+    entities: str
+    weapons: dict[str, str]  # One each, so that a cache may have others besides.
+
+    @staticmethod
+    def of(world: World) -> "Content":
+        collision, arsenal = world.scope.only(Collision), world.arsenal
+        points = collision.brushes["mins"], collision.brushes["maxs"], collision.vertices
+        entities = [list(map(entity.get, _ENTITY_KEYS)) for entity in world.scope.only(Entities).entities]
+        weapons = {name: list(map(arsenal.definition(name).integer, _WEAPON_KEYS)) for name in arsenal.names}
+        return Content(
+            _digest(b"".join(table.astype("<f4").tobytes() for table in points)),
+            _digest(json.dumps(entities).encode()),
+            {name.lower(): _digest(json.dumps(numbers).encode())[:8] for name, numbers in weapons.items()},
+        )
+
+    def differences(self, other: "Content") -> list[str]:
+        found = [part for part in ("collision", "entities") if getattr(self, part) != getattr(other, part)]
+        changed = [name for name, digest in self.weapons.items() if other.weapons.get(name, digest) != digest]
+        return found + [f"weapons, such as {name}" for name in changed[:1]]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

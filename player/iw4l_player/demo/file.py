@@ -1,7 +1,7 @@
 """Writing a demo as the match goes on, and opening one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,10 +10,20 @@ import zstandard
 
 from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_cache.record import require
-from iw4l_player.demo.blocks import PREAMBLE, Kind, is_demo, pack_block, read_blocks
-from iw4l_player.demo.codec import Codec, Header
-from iw4l_player.demo.content import content_digests
+from iw4l_cache.version import VERSION
+from iw4l_player.demo.blocks import (
+    MAX_BLOCK_BYTES,
+    MAX_DEMO_BYTES,
+    PREAMBLE,
+    Kind,
+    is_demo,
+    pack_block,
+    read_blocks,
+)
+from iw4l_player.demo.codec import Codec
+from iw4l_player.demo.content import Content
 from iw4l_player.demo.film import Film, Reel
+from iw4l_player.demo.header import Header
 from iw4l_player.sim.checks import accept
 from iw4l_player.sim.state import State
 from iw4l_player.sim.terms import MAX_PLAYERS, NOBODY
@@ -41,27 +51,42 @@ class DemoWriter:
         header = Header.of(world, recorder)
         self.path, self._codec = path, Codec(world, header)
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._file = path.open("wb", buffering=0)
-        self._file.write(PREAMBLE + pack_block(Kind.HEADER, 0, 0, msgspec.json.encode(header)))
+        self._file = path.open("wb")
+        self._write(PREAMBLE + pack_block(Kind.HEADER, 0, 0, msgspec.json.encode(header)))
         self._add_state(opening)
 
+    @property
+    def is_full(self) -> bool:
+        """Much more, and it could not be played."""
+        return self._file.tell() > MAX_DEMO_BYTES - MAX_BLOCK_BYTES
+
     def add(self, reel: Reel) -> None:
-        self._file.write(pack_block(Kind.REEL, reel.ticks[0], reel.ticks[-1], self._codec.pack_reel(reel)))
+        self._write(pack_block(Kind.REEL, reel.ticks[0], reel.ticks[-1], self._codec.pack_reel(reel)))
 
     def close(self, closing: State | None) -> None:
-        with self._file:
-            if closing is not None:
-                self._add_state(closing)
+        if closing is not None:
+            self._add_state(closing)
+        self._file.close()
 
     def _add_state(self, state: State) -> None:
-        self._file.write(pack_block(Kind.STATE, state.tick, state.tick, self._codec.pack_state(state)))
+        self._write(pack_block(Kind.STATE, state.tick, state.tick, self._codec.pack_state(state)))
+
+    def _write(self, block: bytes) -> None:
+        """A failure closes the file, which then ends in a cut."""
+        try:
+            self._file.write(block)
+            self._file.flush()
+        except OSError:
+            with suppress(OSError):
+                self._file.close()
+            raise
 
 
 class DemoFile:
-    """A demo whose blocks have been checked. Its header says which world `open` needs."""
+    """A demo whose blocks have been checked. Its header says which world a `Demo` of it needs."""
 
     def __init__(self, path: Path) -> None:
-        self.name = path.name
+        self.name, self._advice = path.name, ""
         with self.reading():
             blocks = read_blocks(path)
             require(
@@ -69,6 +94,10 @@ class DemoFile:
                 "it ends before its first tick",
             )
             self.header = msgspec.json.decode(blocks[0].inflate(), type=Header)
+            if self.header.iw4l != VERSION:
+                self._advice = (
+                    f" If iw4l {self.header.iw4l}, which recorded it, is newer than this one, upgrade."
+                )
             self.states = [block for block in blocks if block.kind == Kind.STATE]
             self.reels = [block for block in blocks if block.kind == Kind.REEL]
             in_order = all(
@@ -87,20 +116,23 @@ class DemoFile:
         try:
             yield
         except _DAMAGE as error:
-            raise Iw4lError(f"The demo {self.name} is damaged: {str(error).rstrip('.')}.") from error
+            raise Iw4lError(
+                f"The demo {self.name} is damaged: {str(error).rstrip('.')}.{self._advice}"
+            ) from error
 
 
 class Demo:
     """A demo together with the world that it was recorded in."""
 
     def __init__(self, file: DemoFile, world: World) -> None:
-        here = content_digests(world)
-        if other := [part for part, digest in here.items() if file.header.content.get(part) != digest]:
+        here = Content.of(world)
+        if other := here.differences(file.header.content):
             raise Iw4lError(
                 f"The demo {file.name} was recorded with other content: this cache's {file.header.map} differs in "
                 f"its {' and '.join(other)}. Bake the same version of the game, or choose it with --install."
             )
         self.file, self.world = file, world
+        self.missing_weapons = sorted(file.header.content.weapons.keys() - here.weapons.keys())
         with file.reading():
             self.codec = Codec(world, file.header)
             self.opening, *closing = (self.codec.unpack_state(block.inflate()) for block in file.states[:2])

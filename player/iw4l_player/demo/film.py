@@ -7,12 +7,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from iw4l_player.sim.inputs import Inputs
 from iw4l_player.sim.state import Event, State
 from iw4l_player.sim.views.frame import EVENT_MEMORY, Frame
 from iw4l_player.sim.world import World
 
 # A snapshot is a state's bytes up to here. The rest serves only the step, and events are kept apart.
 SNAPSHOT_BYTES = State.FIELDS["event_count"][1]
+ORDERS_OFFSET = Inputs.FIELDS["orders"][1]
 
 
 @dataclass(eq=False)
@@ -41,7 +43,7 @@ class Film:
         self._check = check
         self.world, self.starts, self.start, self.end = world, starts, starts[0], end
         self.reel = lru_cache(4)(reel)
-        self._state = lru_cache(4)(self._unpack)
+        self._state = lru_cache(8)(self._unpack)
         self._shown: float | None = None
 
     def state_at(self, tick: float) -> State:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from zlib_ng import zlib_ng
 
-from iw4l_player.demo.film import SNAPSHOT_BYTES, Film, Reel
+from iw4l_player.demo.film import ORDERS_OFFSET, SNAPSHOT_BYTES, Film, Reel
 from iw4l_player.sim.events import EventReader
 from iw4l_player.sim.inputs import Inputs, Order
 from iw4l_player.sim.state import State
@@ -15,7 +15,6 @@ from iw4l_player.sim.world import World
 SECONDS_KEPT = 45
 SNAPSHOT_TICKS = 3
 REEL_TICKS = 60
-ORDERS_OFFSET = Inputs.FIELDS["orders"][1]
 
 
 def quick_checksum(state: State) -> int:

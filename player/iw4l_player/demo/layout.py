@@ -11,10 +11,11 @@ import numpy as np
 
 from iw4l_cache.native.structs import Struct
 from iw4l_player.sim.fields import Leaf, leaves_of
+from iw4l_player.sim.terms import NOBODY
 
 Code = Literal["?", "B", "b", "H", "h", "I", "i", "f"]
 MAX_NUMBERS = 1 << 17
-NAME_TABLES = ("weapons", "clips")
+NAME_TABLES = ("weapons", "clips", "event kinds")
 
 # What floats are rounded to between one exact snapshot and the next, by the last word of their name.
 _STEPS = {"origin": 1 / 32, "centre": 1 / 32, "hurt_from": 1, "velocity": 1, "spin": 1, "kick_speed": 1}
@@ -42,6 +43,18 @@ def _field(leaf: Leaf) -> Field:
     step = _STEPS.get(leaf.name, _FINE_STEP) if code == "f" else 1.0
     table = next((table for table in NAME_TABLES if table == leaf.limit), "")
     return Field(leaf.path, code, leaf.offsets.shape, step, table)
+
+
+@cache
+def _blank(struct: type[Struct]) -> np.ndarray:
+    """Zeros, but a field that can name nobody does, and each player has the number of their row."""
+    raw = np.zeros(struct.dtype.itemsize, np.uint8)
+    for leaf in leaves_of(struct):
+        if isinstance(leaf.limit, range) and leaf.limit.start == NOBODY:
+            raw[np.add.outer(leaf.offsets, np.arange(leaf.dtype.itemsize))] = 0xFF
+        elif leaf.path == "players.id":
+            raw[leaf.offsets] = np.arange(leaf.offsets.size)
+    return raw
 
 
 class Layout:
@@ -74,8 +87,8 @@ class Layout:
         return rounded
 
     def raw(self, numbers: np.ndarray, size: int, *, exact: bool) -> np.ndarray:
-        """The first `size` bytes of today's struct for each row. A field that the demo lacks is zero."""
-        raw = np.zeros((len(numbers), size), np.uint8)
+        """The first `size` bytes of today's struct for each row. What the demo lacks is blank."""
+        raw = np.tile(_blank(self.struct)[:size], (len(numbers), 1))
         for (then, now), (columns, places) in self._groups.items():
             values = numbers.take(columns, axis=1)
             if then == "f":

@@ -4,7 +4,6 @@ import numpy as np
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.record import require
-from iw4l_player.demo.codec import fields_today
 from iw4l_player.demo.file import Demo
 from iw4l_player.demo.film import SNAPSHOT_BYTES, Reel, state_of
 from iw4l_player.demo.history import quick_checksum
@@ -20,9 +19,9 @@ def verify(demo: Demo) -> int:
     Each tick has a checksum, which finds the tick. The field is the first to show in a snapshot from there on.
     """
     state, first_astray = demo.opening.copy(), None
-    checksums_hold = demo.file.header.fields == fields_today()
     for row in range(len(demo.file.reels)):
         reel = demo.film.reel(row)
+        checksums_hold = demo.codec.keeps_bytes
         if len(reel.inputs) != reel.ticks[-1] - reel.ticks[0] or len(reel.checksums) != len(reel.inputs):
             raise Iw4lError(f"{demo.file.name} was recorded on a client, which never has the others' inputs.")
         field = first_difference(_visible(state), state_of(reel.snapshots[0]))
@@ -36,7 +35,12 @@ def verify(demo: Demo) -> int:
                 field = _rounded_difference(demo, reel, state)
         if field:
             raise _astray(demo, first_astray or state.tick, field)
-    field = first_difference(state, demo.closing or state)
+    closing = demo.closing or state
+    field = (
+        first_difference(state, closing)
+        if demo.codec.keeps_bytes
+        else first_difference(_visible(state), _visible(closing))
+    )
     if field or first_astray is not None:
         raise _astray(demo, first_astray or state.tick, field or "events")
     return state.tick - demo.opening.tick

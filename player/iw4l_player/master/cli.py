@@ -135,7 +135,8 @@ def init(address: Address | None, folder: str | None) -> None:
 @command.command("rooms")
 @click.argument("file", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
-def rooms(file: str | None, as_json: bool) -> None:
+@_folder_option
+def rooms(file: str | None, as_json: bool, folder: str | None) -> None:
     """List the rooms of the master that FILE names. Default: your own."""
     import msgspec
 
@@ -144,7 +145,7 @@ def rooms(file: str | None, as_json: bool) -> None:
     from iw4l_player.master.server_file import read_server_file
     from iw4l_player.master.visiting import finish, list_rooms
 
-    server = read_server_file(typed_path(file) if file else _folder(None) / SERVER_FILE)
+    server = read_server_file(typed_path(file) if file else _folder(folder) / SERVER_FILE)
     with closing(Link(server)) as link:
         found = finish(list_rooms(link))
     say(json.dumps(msgspec.to_builtins(found), indent=1) if as_json else tabulate(found))

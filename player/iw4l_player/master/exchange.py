@@ -1,7 +1,6 @@
 """What a master knows and decides: rooms, introductions and the relay. It owns no socket and reads no clock."""
 
 import hmac
-import ipaddress
 import itertools
 import secrets
 from collections import Counter
@@ -30,9 +29,9 @@ from iw4l_player.master.messages import (
     room_key,
 )
 from iw4l_player.master.signals import Sign, Signal
-from iw4l_player.master.terms import MAX_NAME, Limits
+from iw4l_player.master.terms import Limits
 from iw4l_player.net.address import Address
-from iw4l_player.net.advert import Advert
+from iw4l_player.net.advert import MAX_TITLE, Advert
 from iw4l_player.net.limits import RateLimit
 from iw4l_player.net.text import plain
 from iw4l_player.net.transport import MAX_DATAGRAM
@@ -89,13 +88,6 @@ class Visit:
     down: RateLimit = field(default_factory=lambda: RateLimit(CIRCUIT_RATE, 2 * CIRCUIT_RATE))
 
 
-def network_of(address: Address) -> str:
-    """What counts as one sender: a home has one IPv4 address, but a whole /64 of IPv6."""
-    if not address.is_ipv6:
-        return address.host
-    return str(ipaddress.IPv6Network((address.host.partition("%")[0], 64), strict=False))
-
-
 class Exchange:
     """An Iw4lError from `admit` or `obey` is the reason for closing that member's connection."""
 
@@ -112,11 +104,11 @@ class Exchange:
     def admit(self, line: Line, origin: Address) -> Member:
         if len(self.members) >= self.limits.connections:
             raise Iw4lError("The master is full.")
-        if self._networks[network_of(origin)] >= self.limits.per_address:
+        if self._networks[origin.network] >= self.limits.per_address:
             raise Iw4lError(
                 f"The master takes {counted(self.limits.per_address, 'connection')} from one address."
             )
-        self._networks[network_of(origin)] += 1
+        self._networks[origin.network] += 1
         member = Member(line, origin)
         self.members[member.ticket] = member
         member.tell(Welcome(member.ticket))
@@ -124,7 +116,7 @@ class Exchange:
 
     def dismiss(self, member: Member) -> None:
         del self.members[member.ticket]
-        network = network_of(member.origin)
+        network = member.origin.network
         self._networks[network] -= 1
         if not self._networks[network]:
             del self._networks[network]
@@ -198,7 +190,7 @@ class Exchange:
         self._log(f"{member.origin} opened room {name!r}")
 
     def _free_name(self, wanted: str) -> str:
-        numbered = (f"{wanted[: MAX_NAME - 5].rstrip()} {number}" for number in itertools.count(2))
+        numbered = (f"{wanted[: MAX_TITLE - 5].rstrip()} {number}" for number in itertools.count(2))
         return next(name for name in itertools.chain([wanted], numbered) if room_key(name) not in self.rooms)
 
     def _join(self, guest: Member, name: str) -> None:
@@ -208,7 +200,7 @@ class Exchange:
         if room is None:
             hint = suggestion(room_key(name), itertools.islice(self.rooms, _COMPARED_NAMES))
             hint = hint if self.rooms else " It has no rooms at all."
-            raise Iw4lError(f'The master has no room called "{plain(name, MAX_NAME)}".{hint}')
+            raise Iw4lError(f'The master has no room called "{plain(name, MAX_TITLE)}".{hint}')
         if len(room.visits) >= MAX_GUESTS:
             raise Iw4lError(f'Too many are trying to join "{room.advert.name}".')
         host, token = room.host, secrets.token_bytes(TOKEN_BYTES)

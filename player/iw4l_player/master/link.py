@@ -5,7 +5,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future
 
 from aioquic.quic import events
 from aioquic.quic.connection import QuicConnection
@@ -14,16 +13,14 @@ from aioquic.tls import AlertDescription
 
 from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_player.master import messages, wire
-from iw4l_player.master.messages import MAX_REASON, Closed, Goodbye, Reply, Request, Welcome
+from iw4l_player.master.messages import Closed, Goodbye, Reply, Request, Welcome
 from iw4l_player.master.server_file import ServerFile
 from iw4l_player.master.terms import KEEP_ALIVE_SECONDS, SERVER_NAME, SILENCE_SECONDS
-from iw4l_player.net.address import Address, resolve
-from iw4l_player.net.text import plain
+from iw4l_player.net.address import Address, resolving
+from iw4l_player.net.text import MAX_REASON, plain
 from iw4l_player.net.udp import MAX_READS
 
-_STALL_SECONDS = (
-    0.25  # A longer gap between polls is our own delay, and does not count as the master's silence.
-)
+_STALL_SECONDS = 0.25  # A longer gap between polls is our own delay, not the master's silence.
 _KEPT = 1024  # Replies, and relayed packets, that nobody has collected.
 _LARGEST_DATAGRAM = 2048
 _CERTIFICATE_ALERTS = AlertDescription.bad_certificate, AlertDescription.certificate_expired
@@ -45,7 +42,7 @@ class Link:
         self._replies: deque[Reply] = deque(maxlen=_KEPT)
         self._reader = messages.reply_reader()
         self._lock = threading.RLock()
-        self._addresses = _resolving(server.address)
+        self._addresses = resolving(server.address)
         self._quic: QuicConnection | None = None
         self._socket: socket.socket | None = None
         self._polled_at = self._pinged_at = time.monotonic()
@@ -134,9 +131,12 @@ class Link:
         except OSError:
             self._hang_up()
             return False
-        self._quic = QuicConnection(
-            configuration=wire.configuration(server_name=SERVER_NAME, cadata=self.server.pem)
+        settings = wire.configuration(
+            server_name=SERVER_NAME,
+            cadata=self.server.pem,
+            migrate_to_preferred_address=False,  # The socket is connected, and reaches no other.
         )
+        self._quic = QuicConnection(configuration=settings)
         self._quic.connect(self.address, now)
         self._flush()
         return True
@@ -209,17 +209,3 @@ class Link:
         if self._socket:
             self._socket.close()
         self._quic = self._socket = None
-
-
-def _resolving(address: Address) -> Future[list[Address]]:
-    """On a thread of its own, which does not keep the process from ending."""
-    found: Future[list[Address]] = Future()
-
-    def look_up() -> None:
-        try:
-            found.set_result(resolve(address))
-        except Iw4lError as error:
-            found.set_exception(error)
-
-    threading.Thread(target=look_up, name="resolve", daemon=True).start()
-    return found

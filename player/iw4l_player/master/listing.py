@@ -1,22 +1,10 @@
 """Rooms as people read them."""
 
 from iw4l_cache.names import counted
-from iw4l_player.net.advert import PROTOCOL, Advert
+from iw4l_player.net.advert import Advert
 
 
 def tabulate(rooms: list[Advert]) -> str:
     width = max((len(room.name) for room in rooms), default=0)
-    lines = [f"{room.name:<{width}}  {describe(room)}" for room in rooms]
+    lines = [f"{room.name:<{width}}  {room.summary}" for room in rooms]
     return "\n".join([*lines, f"The master has {counted(len(rooms), 'room')}."])
-
-
-def describe(room: Advert) -> str:
-    notes = [
-        f"{room.players}/{room.capacity}",
-        room.map,
-        room.mode,
-        counted(room.bots, "bot") if room.bots else "",
-        "password" if room.locked else "",
-        "other version" if room.protocol != PROTOCOL else "",
-    ]
-    return "  ".join(filter(None, notes))

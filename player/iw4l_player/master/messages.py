@@ -11,22 +11,21 @@ import msgspec
 from msgspec import Meta
 
 from iw4l_cache.errors import DataError
-from iw4l_player.master.terms import MAX_NAME, MAX_ROOMS
-from iw4l_player.net.advert import Advert
+from iw4l_player.master.terms import MAX_ROOMS
+from iw4l_player.net.advert import MAX_TITLE, Advert
 from iw4l_player.net.text import plain
 
 MAX_REQUEST_BYTES = 1024
 MAX_REPLY_BYTES = MAX_ROOMS * 512
 TOKEN_BYTES = 16
 CIRCUIT_BYTES = 4  # A relayed packet starts with its circuit.
-MAX_REASON = 200
 _LENGTH_BYTES = 4
 _MAX_MODE = 16
 _MAX_COUNT = 0xFFFF
 
 Token = Annotated[bytes, Meta(min_length=TOKEN_BYTES, max_length=TOKEN_BYTES)]
 Count = Annotated[int, Meta(ge=0, le=_MAX_COUNT)]
-Name = Annotated[str, Meta(max_length=MAX_NAME)]
+Name = Annotated[str, Meta(max_length=MAX_TITLE)]
 Circuit = Annotated[int, Meta(ge=0, lt=1 << 32)]
 Endpoint = tuple[Annotated[str, Meta(max_length=45)], Annotated[int, Meta(ge=1, le=65535)]]
 Kind = TypeVar("Kind")
@@ -161,15 +160,15 @@ def cleaned(advert: Advert) -> Advert:
         raise DataError("A room has an impossible number of players.")
     return msgspec.structs.replace(
         advert,
-        name=plain(advert.name, MAX_NAME),
-        map=plain(advert.map, MAX_NAME),
+        name=plain(advert.name, MAX_TITLE),
+        map=plain(advert.map, MAX_TITLE),
         mode=plain(advert.mode, _MAX_MODE),
     )
 
 
 def room_key(name: str) -> str:
     """The same for names that people would take for the same."""
-    return unicodedata.normalize("NFKC", plain(name, MAX_NAME)).casefold().replace("\u2019", "'")
+    return unicodedata.normalize("NFKC", plain(name, MAX_TITLE)).casefold().replace("\u2019", "'")
 
 
 def _decode(decoder: "msgspec.msgpack.Decoder[Kind]", body: bytes) -> Kind:

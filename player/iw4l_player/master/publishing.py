@@ -13,9 +13,8 @@ from iw4l_player.master.punching import Door, Prover, target_of
 from iw4l_player.master.relay import HostRelay
 from iw4l_player.master.server_file import ServerFile
 from iw4l_player.master.signals import read_signal
-from iw4l_player.master.terms import MAX_NAME
 from iw4l_player.net.address import Address
-from iw4l_player.net.advert import Advert
+from iw4l_player.net.advert import MAX_TITLE, Advert
 from iw4l_player.net.text import plain
 from iw4l_player.net.udp import UdpTransport
 
@@ -72,7 +71,7 @@ class Publisher:
     def _converse(self, link: Link, now: float) -> None:
         for reply in link.replies():
             if isinstance(reply, Listed) and not self.listed:
-                self.listed = self._name = plain(reply.name, MAX_NAME)
+                self.listed = self._name = plain(reply.name, MAX_TITLE)
                 self.trouble, self._pause = None, RETRY_SECONDS[0]
                 self._tell(f'Room "{self.listed}" is listed on the master at {self.server.address}.')
             elif isinstance(reply, Introduction) and self._door and (guest := target_of(reply, link.address)):

@@ -15,7 +15,7 @@ from aioquic.quic.connection import QuicConnection
 from iw4l_cache.commandline import say
 from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_player.master import messages, wire
-from iw4l_player.master.exchange import Exchange, Member, network_of
+from iw4l_player.master.exchange import Exchange, Member
 from iw4l_player.master.identity import Identity
 from iw4l_player.master.messages import Goodbye
 from iw4l_player.master.signals import read_signal
@@ -137,7 +137,7 @@ class Server(QuicServer):
     def _accept(self, quic: QuicConnection, **_: Any) -> Connection:
         """Called for the datagram in hand, once its sender has come back with a Retry's token."""
         now = time.monotonic()
-        if not (self._handshakes_each.allows(network_of(self._sender), now) and self._handshakes.allows(now)):
+        if not (self._handshakes_each.allows(self._sender.network, now) and self._handshakes.allows(now)):
             raise _TooSoonError
         return Connection(quic, self._sender, self.exchange, self._log)
 

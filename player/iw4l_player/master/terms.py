@@ -19,7 +19,6 @@ EXPIRY_SECONDS = 15.0
 """A master gives a player up after this, and takes its room off the list."""
 
 MAX_ROOMS = 2000
-MAX_NAME = 40
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,8 @@ from iw4l_player.master.punching import Caller, Prover, target_of
 from iw4l_player.master.relay import GuestRelay, Relayed
 from iw4l_player.master.server_file import ServerFile
 from iw4l_player.master.signals import Signal, read_signal
-from iw4l_player.master.terms import MAX_NAME
 from iw4l_player.net.address import Address
-from iw4l_player.net.advert import Advert
+from iw4l_player.net.advert import MAX_TITLE, Advert
 from iw4l_player.net.text import plain
 from iw4l_player.net.transport import Peer, Transport
 from iw4l_player.net.udp import UdpTransport
@@ -49,7 +48,7 @@ def find_way(server: ServerFile, room: str, *, direct: bool = True) -> Generator
             udp = UdpTransport.toward(link.address)
             for_direct.callback(udp.close)
             yield from _prove(link, udp)
-        introduction = yield from ask(link, Join(plain(room, MAX_NAME)), Introduction)
+        introduction = yield from ask(link, Join(plain(room, MAX_TITLE)), Introduction)
         if udp and (target := target_of(introduction, link.address)):
             caller = Caller(udp, introduction.token, target)
             while caller.goes_on(time.monotonic()):
@@ -61,7 +60,7 @@ def find_way(server: ServerFile, room: str, *, direct: bool = True) -> Generator
         if not introduction.relays:
             raise Iw4lError("There is no direct way to that room, and this master does not relay.")
         for_relay.pop_all()
-        host = Relayed(introduction.circuit, plain(introduction.room, MAX_NAME))
+        host = Relayed(introduction.circuit, plain(introduction.room, MAX_TITLE))
         return Way(GuestRelay(link, host), host)
 
 

@@ -41,7 +41,8 @@ def configuration(**particulars: Any) -> QuicConfiguration:
     )
 
 
-# aioquic queues without bound, and tells the length of its queues only through private names.
+# aioquic queues without bound, and tells the length of its queues only through private names, so its minor
+# version is pinned. An acknowledged ping is no measure, since pings overtake both queues.
 
 
 def send_bytes(quic: QuicConnection, stream_id: int, data: bytes) -> bool:

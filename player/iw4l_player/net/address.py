@@ -2,6 +2,8 @@
 
 import ipaddress
 import socket
+import threading
+from concurrent.futures import Future
 from typing import NamedTuple
 
 from iw4l_cache.errors import Iw4lError
@@ -24,6 +26,13 @@ class Address(NamedTuple):
     @property
     def is_ipv6(self) -> bool:
         return ":" in self.host
+
+    @property
+    def network(self) -> str:
+        """What counts as one sender: a home has one IPv4 address, but a whole /64 of IPv6."""
+        if not self.is_ipv6:
+            return self.host
+        return str(ipaddress.IPv6Network((self.host.partition("%")[0], 64), strict=False))
 
     @property
     def is_loopback(self) -> bool:
@@ -62,6 +71,20 @@ def resolve(address: Address) -> list[Address]:
     except (OSError, UnicodeError) as error:
         raise Iw4lError(f"No computer called {address.host!r} can be found.") from error
     return list(dict.fromkeys(from_socket(entry[4]) for entry in found))
+
+
+def resolving(address: Address) -> Future[list[Address]]:
+    """The same on a thread of its own, which does not keep the process from ending."""
+    found: Future[list[Address]] = Future()
+
+    def look_up() -> None:
+        try:
+            found.set_result(resolve(address))
+        except Iw4lError as error:
+            found.set_exception(error)
+
+    threading.Thread(target=look_up, name="resolve", daemon=True).start()
+    return found
 
 
 def from_socket(name: tuple[str | int | bytes, ...]) -> Address:

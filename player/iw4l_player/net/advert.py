@@ -2,9 +2,11 @@
 
 import msgspec
 
+from iw4l_cache.names import counted
+
 PROTOCOL = 1
 """Goes up with any change to packets, to `State`, or to what a step does."""
-MAX_TITLE = 40
+MAX_TITLE = 40  # Letters of a match's or a map's name.
 
 
 class Advert(msgspec.Struct, frozen=True):
@@ -16,3 +18,19 @@ class Advert(msgspec.Struct, frozen=True):
     capacity: int
     locked: bool
     protocol: int = PROTOCOL
+
+    @property
+    def headline(self) -> str:
+        """Bots are not counted, since they make room."""
+        return f"{self.players}/{self.capacity}  {self.map}"
+
+    @property
+    def summary(self) -> str:
+        notes = [
+            self.headline,
+            self.mode,
+            counted(self.bots, "bot") if self.bots else "",
+            "password" if self.locked else "",
+            "other version" if self.protocol != PROTOCOL else "",
+        ]
+        return "  ".join(filter(None, notes))

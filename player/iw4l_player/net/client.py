@@ -8,9 +8,9 @@ from iw4l_player.net.channel import SILENCE_SECONDS, Channel
 from iw4l_player.net.clock import Clock
 from iw4l_player.net.commands import SEND_TICKS, Command, Sender
 from iw4l_player.net.handshake import Knock, Packet
-from iw4l_player.net.messages import FROM_HOST, MAX_REASON, Answer, Kit, Message, Offer, Pings, Ready, Said
+from iw4l_player.net.messages import FROM_HOST, Answer, Kit, Message, Offer, Pings, Ready, Said
 from iw4l_player.net.snapshots import Reader, Report
-from iw4l_player.net.text import plain
+from iw4l_player.net.text import MAX_CHAT, MAX_NAME, MAX_REASON, plain
 from iw4l_player.net.transport import Peer, Transport
 
 KNOCK_SECONDS = 5.0
@@ -39,7 +39,7 @@ class Client:
         self.offer: Offer | None = None
         self.feed: Feed | None = None  # Once the offered match is loaded.
         self.chat: deque[Said] = deque(maxlen=_KEPT)
-        self.pings: dict[int, int] = {}
+        self.pings = Pings({}, {})
         self._knock = Knock(host, password)
         self._knock_at = self._polled_at = now
         self._give_up_at = now + KNOCK_SECONDS
@@ -80,7 +80,7 @@ class Client:
         """Ask for a place in a match that is loaded, unless the host has since offered another."""
         if offer is self.offer:
             self.feed = feed
-            self.tell(Ready(offer.match, plain(name, messages.MAX_NAME), kit))
+            self.tell(Ready(offer.match, plain(name, MAX_NAME), kit))
 
     def tell(self, message: Message) -> None:
         if self.channel:
@@ -124,9 +124,9 @@ class Client:
         if isinstance(message, Offer):
             self.offer, self.feed, self._unsent = message, None, 0
         elif isinstance(message, Pings):
-            self.pings = message.by_player
+            self.pings = message
         elif isinstance(message, Said):
-            speaker, text = plain(message.speaker, messages.MAX_NAME), plain(message.text, messages.MAX_CHAT)
+            speaker, text = plain(message.speaker, MAX_NAME), plain(message.text, MAX_CHAT)
             self.chat.append(Said(speaker, text, message.team_only))
         elif self.feed:
             self.feed.answers.append(Answer(message.number, message.tick, plain(message.refusal, MAX_REASON)))

@@ -51,6 +51,7 @@ class JitterBuffer:
         self._waiting: dict[int, Command] = {}
         self._last = IDLE
         self._late_buttons = 0
+        self.lag = 0  # How many ticks in the past the player last saw the others.
 
     def add(self, payload: bytes) -> int:
         """Returns the snapshot that the payload acknowledges, or 0."""
@@ -78,8 +79,8 @@ class JitterBuffer:
         return (command[0] | late, *command[1:]) if late else command
 
     def _keep(self, tick: int, keys: tuple[int, ...], angles: tuple[int, ...]) -> None:
-        (buttons, forward, right, view_resets, lag), (yaw, pitch) = keys, angles
-        command = buttons & _BUTTONS, forward, right, yaw, pitch, view_resets, max(tick - lag, 0)
+        (buttons, forward, right, view_resets, self.lag), (yaw, pitch) = keys, angles
+        command = buttons & _BUTTONS, forward, right, yaw, pitch, view_resets, max(tick - self.lag, 0)
         if tick > self._taken:
             self._waiting[tick] = command
         else:

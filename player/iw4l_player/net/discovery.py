@@ -13,7 +13,7 @@ from iw4l_cache.errors import DataError
 from iw4l_player.net import messages
 from iw4l_player.net.address import EVERYWHERE, Address
 from iw4l_player.net.advert import MAX_TITLE, Advert
-from iw4l_player.net.handshake import Packet
+from iw4l_player.net.handshake import MAGIC, Packet
 from iw4l_player.net.limits import RateLimit
 from iw4l_player.net.text import plain
 from iw4l_player.net.udp import UdpTransport
@@ -24,7 +24,6 @@ MAX_FOUND = 64
 _SEARCH = struct.Struct("<B4s8s627x")  # Padded, so that no answer is larger.
 # The search's nonce, and a mark that is the same at all of a host's addresses.
 _ADVERT = struct.Struct("<B8s8s")
-_MAGIC = b"iw4l"
 _DECODER = msgspec.msgpack.Decoder(Advert)
 
 
@@ -42,7 +41,7 @@ class Beacon:
             if len(datagram) != _SEARCH.size or ipaddress.ip_address(peer.host).is_global:
                 continue
             kind, magic, nonce = _SEARCH.unpack(datagram)
-            if (kind, magic) == (Packet.SEARCH, _MAGIC) and self._answers.allows(now):
+            if (kind, magic) == (Packet.SEARCH, MAGIC) and self._answers.allows(now):
                 advert = self._advert()
                 answer = _ADVERT.pack(Packet.ADVERT, nonce, self._mark) + messages.encode(advert)
                 if advert and len(answer) <= len(datagram):
@@ -69,7 +68,7 @@ class Search:
             if self._udp.socket.family == socket.AF_INET6:
                 hosts += [f"ff02::1%{index}" for index, _ in socket.if_nameindex()]
         for host in hosts:
-            self._udp.send(_SEARCH.pack(Packet.SEARCH, _MAGIC, self._nonce), Address(host, DISCOVERY_PORT))
+            self._udp.send(_SEARCH.pack(Packet.SEARCH, MAGIC, self._nonce), Address(host, DISCOVERY_PORT))
 
     def poll(self) -> None:
         for datagram, peer in self._udp.receive():

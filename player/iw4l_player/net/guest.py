@@ -37,7 +37,7 @@ class Guest:
     transport: Transport
     peer: Peer
     channel: Channel
-    join: bytes  # The datagram that let them in, and its answer, in case that was lost.
+    join: bytes  # The datagram that they knocked with, and its answer, in case that was lost.
     accept: bytes
     idle_since: float  # When they were last given a match to load.
     name: str = ""  # Until they are first seated.

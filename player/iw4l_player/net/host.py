@@ -4,31 +4,32 @@ from collections.abc import Callable
 
 from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_player.net import messages
-from iw4l_player.net.channel import Channel
+from iw4l_player.net.channel import Channel, Delivery
 from iw4l_player.net.guest import Guest
-from iw4l_player.net.handshake import Admission, Gate, Packet
-from iw4l_player.net.messages import FROM_CLIENT, MAX_CHAT, MAX_REASON, Pings, Ready, Request, Said, Say
+from iw4l_player.net.handshake import Gate, Packet
+from iw4l_player.net.messages import FROM_CLIENT, Pings, Ready, Request, Said, Say
 from iw4l_player.net.table import HostedMatch, Table
-from iw4l_player.net.text import plain
+from iw4l_player.net.text import MAX_CHAT, MAX_REASON, plain
 from iw4l_player.net.transport import Peer, Transport
-from iw4l_player.sim.terms import MAX_PLAYERS, NOBODY, Status, Team
+from iw4l_player.sim.terms import MAX_PLAYERS, NOBODY, Team
 
 LOADING_SECONDS = 300  # A first run compiles, and may do so on a slow machine.
+MAX_CALLERS = 256  # Handshakes that await the client's proof. The oldest gives way.
 _UPKEEP_SECONDS = 0.02
 _PINGS_SECONDS = 2.0
-_DISPLACE_SECONDS = 2.0  # An address that has been silent so long may be joined from anew.
 
 
 class Host:
     """`hear` is told what the host's own user should see: chat, and who comes and goes."""
 
     def __init__(self, hear: Callable[[Said], None], password: str = "") -> None:
-        self.gate = Gate(password)
         self.transports: list[Transport] = []
         self.table: Table | None = None
         self.local = NOBODY  # The player of the host's own user.
         self._hear = hear
         self._guests: dict[tuple[Transport, Peer], Guest] = {}
+        self._callers: dict[tuple[Transport, Peer], Guest] = {}
+        self._gate = Gate(password)
         self._matches = 0
         self._upkeep_at = self._pings_at = 0.0
 
@@ -37,8 +38,18 @@ class Host:
         return list(self._guests.values())
 
     @property
-    def pings(self) -> dict[int, int]:
-        return {guest.seat.player: min(guest.channel.ping, 9999) for guest in self.guests if guest.seat}
+    def pings(self) -> Pings:
+        seated = [(guest.seat, guest.channel) for guest in self.guests if guest.seat]
+        return Pings(
+            {seat.player: min(channel.ping, 9999) for seat, channel in seated},
+            {seat.player: seat.inputs.lag for seat, _ in seated},
+        )
+
+    def use_password(self, password: str) -> None:
+        """Those who are in stay."""
+        if password != self._gate.password:
+            self._gate.set_password(password)
+            self._callers.clear()
 
     def serve(self, match: HostedMatch | None, now: float, local: int = NOBODY) -> None:
         """Take everybody along to another match, or have them wait for one."""
@@ -68,7 +79,8 @@ class Host:
         if self.table and self.table.writer.follow():
             for guest in self.guests:
                 if guest.seat:
-                    guest.send(guest.channel.seal(now, self.table.writer.write(guest.seat.recipient)))
+                    snapshot = self.table.writer.write(guest.seat.recipient, lossy=guest.channel.loss_out > 0)
+                    guest.send(guest.channel.seal(now, snapshot))
 
     def keep_alive(self, now: float) -> None:
         for guest in self.guests:
@@ -82,9 +94,8 @@ class Host:
             return
         for guest in self.guests:
             meant = team == Team.NONE or (guest.seat and self._team_of(guest.seat.player) == team)
-            if (
-                meant and not guest.channel.outbox.congested
-            ):  # Others' chatter must not cost anybody their seat.
+            # Others' chatter must not cost anybody their seat.
+            if meant and not guest.channel.outbox.congested:
                 guest.tell(said)
         if team == Team.NONE or self.local == NOBODY or self._team_of(self.local) == team:
             self._hear(said)
@@ -105,44 +116,62 @@ class Host:
             transport.close()
 
     def _receive(self, transport: Transport, peer: Peer, datagram: bytes, now: float) -> None:
-        kind, guest = datagram[0] if datagram else 0, self._guests.get((transport, peer))
-        if kind == Packet.SEALED and guest:
-            try:
-                self._open(guest, datagram, now)
-            except DataError as error:
-                self.dismiss(guest, now, f"The host could not follow this game. {error}", "sent bad data.")
+        kind = datagram[0] if datagram else 0
+        if kind == Packet.SEALED:
+            guest = self._guests.get((transport, peer))
+            if not (guest and self._open(guest, datagram, now)):
+                self._hear_caller(transport, peer, datagram, now)
         elif kind == Packet.HELLO:
-            if challenge := self.gate.challenge(datagram, peer, now):
+            if challenge := self._gate.challenge(datagram, peer, now):
                 transport.send(challenge, peer)
         elif kind == Packet.JOIN:
-            if guest and datagram == guest.join:
-                transport.send(guest.accept, peer)
-            elif not guest or now - guest.channel.heard_at > _DISPLACE_SECONDS:
-                self._admit(transport, peer, datagram, now)
+            self._answer_join(transport, peer, datagram, now)
 
-    def _admit(self, transport: Transport, peer: Peer, join: bytes, now: float) -> None:
-        admission = self.gate.admit(join, peer, now)
-        if not isinstance(admission, Admission):
-            if admission:
-                transport.send(admission, peer)
+    def _answer_join(self, transport: Transport, peer: Peer, join: bytes, now: float) -> None:
+        caller = self._callers.get((transport, peer))
+        if caller is None or caller.join != join:
+            if (admission := self._gate.admit(join, peer, now)) is None:
+                return
+            channel = Channel(admission.keys, now, most_parts=1)
+            caller = self._callers[transport, peer] = Guest(
+                transport, peer, channel, join, admission.accept, now
+            )
+            if len(self._callers) > MAX_CALLERS:
+                del self._callers[next(iter(self._callers))]
+        transport.send(caller.accept, peer)
+
+    def _hear_caller(self, transport: Transport, peer: Peer, datagram: bytes, now: float) -> None:
+        """A packet that opens proves the password. The first says nothing else, for nothing has been offered."""
+        caller = self._callers.get((transport, peer))
+        try:
+            delivery = caller and caller.channel.open(datagram, now)
+        except DataError:
+            return
+        if not (caller and delivery and delivery.farewell is None):
             return
         if earlier := self._guests.get((transport, peer)):
             self.dismiss(earlier, now, "Somebody else has joined from this address.", "lost the connection.")
-        if self._places_taken() >= MAX_PLAYERS:
-            transport.send(admission.full, peer)
+        if len(self._guests) + (self.local != NOBODY) >= MAX_PLAYERS:  # Bots give up their seats.
+            caller.send(
+                caller.channel.farewell(now, f"The match is full: it takes {MAX_PLAYERS} players.".encode())
+            )
             return
-        guest = Guest(
-            transport, peer, Channel(admission.keys, now, most_parts=1), join, admission.accept, now
-        )
-        self._guests[transport, peer] = guest
-        transport.send(guest.accept, peer)
+        self._guests[transport, peer] = self._callers.pop((transport, peer))
+        caller.idle_since = now
         if self.table:
-            guest.tell(self.table.offer)
+            caller.tell(self.table.offer)
 
-    def _open(self, guest: Guest, datagram: bytes, now: float) -> None:
-        delivery = guest.channel.open(datagram, now)
-        if delivery is None:
-            return
+    def _open(self, guest: Guest, datagram: bytes, now: float) -> bool:
+        """False if the packet is not the guest's."""
+        try:
+            if (delivery := guest.channel.open(datagram, now)) is None:
+                return False
+            self._take(guest, delivery, now)
+        except DataError as error:
+            self.dismiss(guest, now, f"The host could not follow this game. {error}", "sent bad data.")
+        return True
+
+    def _take(self, guest: Guest, delivery: Delivery, now: float) -> None:
         if delivery.farewell is not None:
             self.dismiss(guest, now, "", "left.")
             return
@@ -179,7 +208,7 @@ class Host:
     def _upkeep(self, now: float) -> None:
         pings = None
         if now >= self._pings_at:
-            pings, self._pings_at = Pings(self.pings), now + _PINGS_SECONDS
+            pings, self._pings_at = self.pings, now + _PINGS_SECONDS
         for guest in self.guests:
             if guest.channel.is_dead(now) or guest.transport not in self.transports:
                 self.dismiss(guest, now, "The host has stopped hearing from you.", "lost the connection.")
@@ -190,12 +219,6 @@ class Host:
                 self.dismiss(guest, now, "Loading the map took too long.", "could not load the map.")
             elif guest.channel.is_due(now):
                 guest.send(guest.channel.seal(now))
-
-    def _places_taken(self) -> int:
-        seated = (
-            int((self.table.match.state.players.rows["status"] != Status.ABSENT).sum()) if self.table else 0
-        )
-        return seated + sum(not guest.seat for guest in self.guests)
 
     def _team_of(self, player: int) -> int:
         return self.table.match.state.players[player].team if self.table and player != NOBODY else Team.NONE

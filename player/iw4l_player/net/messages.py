@@ -6,10 +6,6 @@ import msgspec
 
 from iw4l_cache.errors import DataError
 
-MAX_CHAT = 120
-MAX_NAME = 32
-MAX_REASON = 200
-
 Short = Annotated[int, msgspec.Meta(ge=0, le=0xFFFF)]
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 Word = Annotated[str, msgspec.Meta(pattern=r"\A[^\x00-\x1f\x7f-\x9f]{0,100}\Z")]
@@ -64,7 +60,10 @@ class Said(Message, tag=6):
 
 
 class Pings(Message, tag=7):
-    by_player: dict[Short, Short]
+    """Each by player."""
+
+    milliseconds: dict[Short, Short]
+    lags: dict[Short, Short]  # How many ticks in the past each sees the others.
 
 
 FROM_CLIENT = msgspec.msgpack.Decoder(Ready | Request | Say)

@@ -1,6 +1,7 @@
 """Snapshots: the host's state and events, as payloads for each player and back.
 
-A player's own doings, such as shots and steps, are sent once, to the others: late, they would be worthless.
+A player's own doings, such as shots and steps, are fleeting: late, they would be worthless. They are sent to the
+others once, or twice over a line that loses packets.
 All other events last: they are numbered, and repeated until a snapshot that holds them is acknowledged.
 """
 
@@ -73,7 +74,8 @@ class Writer:
         self._ring, self._followed = state.events.rows.view(np.uint8).data, state.event_count
         # The state as all are told it, but for their own players.
         self.rounded = self._desk.news.rounded.rows
-        self._fleeting, self._lasting, self._forgotten = bytearray(), bytearray(), 0
+        self._fleeting, self._last_fleeting = bytearray(), bytearray()
+        self._lasting, self._forgotten = bytearray(), 0
 
     def recipient(self, player: int) -> Recipient:
         return Recipient(player, self._forgotten + len(self._lasting) // EVENT_BYTES)
@@ -82,7 +84,7 @@ class Writer:
         """Call this after every tick. True when snapshots are due."""
         state, news = self._state, self._desk.news
         if state.tick % SNAPSHOT_TICKS == 1:
-            self._fleeting.clear()
+            self._fleeting, self._last_fleeting = bytearray(), self._fleeting
         self._gather(state.event_count)
         if state.tick % SNAPSHOT_TICKS:
             return False
@@ -90,12 +92,13 @@ class Writer:
         round_off(PLAN, news)
         return True
 
-    def write(self, to: Recipient) -> bytes:
+    def write(self, to: Recipient, *, lossy: bool = False) -> bytes:
         desk, tick = self._desk, self._state.tick
         first = max(to.lasting, self._forgotten)
         start = (first - self._forgotten) * EVENT_BYTES
         lasting = self._lasting[start : start + _EACH_SORT]
-        events = lasting + self._fleeting[:_EACH_SORT]
+        fleeting = self._last_fleeting + self._fleeting if lossy else self._fleeting
+        events = lasting + fleeting[-_EACH_SORT:]
         desk.event_bytes[: len(events)] = events
         base, snapshot = to.baselines.base_for(tick, to.acknowledged), to.baselines.place_of(tick)
         count = len(events) // EVENT_BYTES
@@ -152,13 +155,12 @@ class Reader:
         count = code_snapshot(desk.coder, PLAN, desk.news, 0, player, base, snapshot)
         if count == MALFORMED:
             raise DataError("A snapshot's events cannot be read.")
-        lasting = int(np.count_nonzero(desk.events["source"][:count] == NOBODY))
-        known = min(max(self._lasting - first, 0), lasting)
-        self.newest, self._lasting = tick, max(self._lasting, first + lasting)
-        events = np.frombuffer(
-            bytes(desk.event_bytes[known * EVENT_BYTES : count * EVENT_BYTES]), Event.dtype
-        )
-        return Report(tick, player, snapshot.state.rows.tobytes(), events)
+        events = np.frombuffer(bytes(desk.event_bytes[: count * EVENT_BYTES]), Event.dtype)
+        lasts = events["source"] == NOBODY
+        numbers = first + lasts.cumsum()  # For each lasting one, the number after it.
+        fresh = np.where(lasts, numbers > self._lasting, events["tick"] > self.newest)
+        self.newest, self._lasting = tick, max(self._lasting, first + int(np.count_nonzero(lasts)))
+        return Report(tick, player, snapshot.state.rows.tobytes(), events[fresh])
 
 
 def warm_up() -> None:

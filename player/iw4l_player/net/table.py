@@ -4,9 +4,9 @@ from typing import Any, Protocol
 
 from iw4l_player.net.commands import JitterBuffer
 from iw4l_player.net.guest import FAIR_VERBS, HOST_ONLY, Guest, Seat, fair_loadout, offered
-from iw4l_player.net.messages import MAX_NAME, Answer, Offer, Ready, Request
+from iw4l_player.net.messages import Answer, Offer, Ready, Request
 from iw4l_player.net.snapshots import Writer, warm_up
-from iw4l_player.net.text import plain
+from iw4l_player.net.text import MAX_NAME, plain
 from iw4l_player.sim.inputs import Button, Inputs, Verb, add_order
 from iw4l_player.sim.state import State
 from iw4l_player.sim.terms import Status

@@ -2,6 +2,7 @@
 
 import unicodedata
 
+MAX_CHAT, MAX_NAME, MAX_REASON = 120, 32, 200  # Letters.
 _JOINER = "\u200d"  # Holds emoji together.
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from iw4l_cache.names import printable
+from iw4l_player.net.text import MAX_CHAT
 from iw4l_player.session.match import Companion
 from iw4l_player.session.session import Session
 
-MAX_CHAT_LETTERS = 120
 _LINES_KEPT = 8
 
 
@@ -27,7 +27,7 @@ class Chat(Companion):
         self._session = session
 
     def say(self, text: str, team_only: bool = False) -> None:
-        if not (text := text.strip()[:MAX_CHAT_LETTERS]):
+        if not (text := text.strip()[:MAX_CHAT]):
             return
         if self.carrier:
             self.carrier(text, team_only)
@@ -36,6 +36,6 @@ class Chat(Companion):
 
     def hear(self, speaker: str, text: str, team_only: bool = False) -> None:
         """Without a speaker, it is a notice."""
-        speaker, text = printable(speaker), printable(text[:MAX_CHAT_LETTERS])
+        speaker, text = printable(speaker), printable(text[:MAX_CHAT])
         self.lines.append(Said(speaker, text, team_only, self._session.ticks))
         self._session.console.print(f"{speaker}{' (team)' * team_only}: {text}" if speaker else text)

@@ -15,6 +15,7 @@ from iw4l_player.net.udp import UdpTransport
 from iw4l_player.session.chat import Chat
 from iw4l_player.session.interface import Interface
 from iw4l_player.session.match import Companion, LocalMatch, Match
+from iw4l_player.session.recorder import Recorder
 from iw4l_player.session.referee import Referee
 from iw4l_player.session.session import Session
 from iw4l_player.sim.terms import MAX_PLAYERS
@@ -120,8 +121,7 @@ class Hosting(Companion):
             self.stop()
             return
         with pulse as now:
-            if host.gate.password != session.settings.password:
-                host.gate.set_password(session.settings.password)
+            host.use_password(session.settings.password)
             host.poll(now)
         if self._beacon:
             self._beacon.poll(now)
@@ -155,8 +155,12 @@ class Hosting(Companion):
         with pulse as now, timeline.span("snapshots"):
             host.after_tick(now)
         if match.state.tick % _FIGURES_TICKS == 0:
-            pings = self._session.companion(Interface).pings = host.pings
-            timeline.counter("guests", count=len(host.guests), worst_ping=max(pings.values(), default=0))
+            pings = host.pings
+            self._session.companion(Interface).pings = pings.milliseconds
+            self._session.companion(Recorder).lags = pings.lags
+            timeline.counter(
+                "guests", count=len(host.guests), worst_ping=max(pings.milliseconds.values(), default=0)
+            )
 
     def match_ended(self, match: Match) -> None:
         if self._serving:

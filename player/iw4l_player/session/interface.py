@@ -10,7 +10,7 @@ from iw4l_cache.errors import Iw4lError, suggestion
 from iw4l_cache.places import artifacts_folder
 from iw4l_player.console.keys import DEMO_BINDINGS, PAD, key_label
 from iw4l_player.console.syntax import joined
-from iw4l_player.session.chat import MAX_CHAT_LETTERS
+from iw4l_player.net.text import MAX_CHAT
 from iw4l_player.session.completion import choices_after
 from iw4l_player.session.controls import ACTIONS
 from iw4l_player.session.match import Companion, Match
@@ -207,7 +207,7 @@ class Interface(Companion):
             field.press(key, control)
 
     def start_chat(self, team_only: bool) -> None:
-        self.chat_line, self.team_chat = Field(most=MAX_CHAT_LETTERS), team_only
+        self.chat_line, self.team_chat = Field(most=MAX_CHAT), team_only
 
     def _build(self, words: tuple[str, ...]) -> Page:
         name, *rest = words

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from iw4l_cache.errors import Iw4lError, MissingAssetError
 from iw4l_player.console.commands import Waiting
 from iw4l_player.net.pulse import Pulse
-from iw4l_player.net.text import plain
+from iw4l_player.net.text import MAX_CHAT, plain
 from iw4l_player.net.transport import Peer, Transport
 from iw4l_player.session.chat import Chat
 from iw4l_player.session.classes import Classes
@@ -16,6 +16,7 @@ from iw4l_player.session.interface import Interface
 from iw4l_player.session.loading import Load, LoadCancelledError
 from iw4l_player.session.match import Companion, Match
 from iw4l_player.session.net_graph import NetGraph
+from iw4l_player.session.recorder import Recorder
 from iw4l_player.session.referee import Referee
 from iw4l_player.session.session import Session
 from iw4l_player.sim.world import World
@@ -124,7 +125,8 @@ class Joining(Companion):
                 said = client.chat.popleft()
                 session.companion(Chat).hear(said.speaker, said.text, said.team_only)
         if visit.match:
-            session.companion(Interface).pings = client.pings
+            session.companion(Interface).pings = client.pings.milliseconds
+            session.companion(Recorder).lags = client.pings.lags
 
     def _catch_up(self, visit: Visit) -> Waiting:
         try:
@@ -183,7 +185,7 @@ def join(session: Session, transport: Transport, peer: Peer, password: str = "")
 
 
 def _say(visit: Visit, text: str, team_only: bool) -> None:
-    from iw4l_player.net.messages import MAX_CHAT, Say
+    from iw4l_player.net.messages import Say
 
     with visit.pulse:
         visit.client.tell(Say(plain(text, MAX_CHAT), team_only))

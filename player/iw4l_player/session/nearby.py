@@ -5,7 +5,7 @@ from contextlib import closing
 
 from iw4l_player.console.commands import Waiting
 from iw4l_player.net.address import Address
-from iw4l_player.net.advert import PROTOCOL, Advert
+from iw4l_player.net.advert import Advert
 from iw4l_player.session.match import Companion
 
 _ASKS, _ASK_SECONDS = 3, 0.35
@@ -30,8 +30,3 @@ class Nearby(Companion):
                 self.found = search.found
         finally:
             self.real_time = False
-
-
-def summary(advert: Advert) -> str:
-    notes = [advert.map, advert.mode, f"{advert.players + advert.bots}/{advert.capacity}"]
-    return "  ".join(notes + ["password"] * advert.locked + ["other version"] * (advert.protocol != PROTOCOL))

@@ -1,5 +1,7 @@
 """Keeps the history of each live match, and makes killcams, recordings and clips of it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from iw4l_cache.commandline import explain
@@ -16,6 +18,9 @@ from iw4l_player.sim.views.frame import Frame
 
 class Recorder(Companion):
     def __init__(self, session: Session) -> None:
+        self.lags: dict[
+            int, int
+        ] = {}  # How many ticks in the past each player over the network sees the others.
         self._session = session
         self._history: History | None = None
         self._killcam: Killcam | None = None
@@ -38,13 +43,16 @@ class Recorder(Companion):
         if self._writer is None:
             raise Iw4lError("Nothing is being recorded.")
         history.close_reel(match.state)
-        writer, self._writer, history.on_reel = self._writer, None, None
+        writer, self._writer = self._writer, None
         if writer:
-            writer.close(match.state)
-            self._session.console.print(f"Wrote {writer.path}")
+            with self._writing(writer):
+                writer.close(match.state)
+                self._session.console.print(f"Wrote {writer.path}")
 
     def clip(self, path: Path) -> None:
         match, history = self._live()
+        if self._writer and path.resolve() == self._writer.path.resolve():
+            raise Iw4lError(f"{path} is being recorded. Give the clip another name.")
         history.close_reel(match.state)
         writer = DemoWriter(path, match.world, match.local, history.reels[0][0])
         for _, reel in list(history.reels)[:-1]:
@@ -60,16 +68,21 @@ class Recorder(Companion):
     def after_tick(self, match: Match) -> None:
         if self._history:
             self._history.add(match.state, match.applied if isinstance(match, LocalMatch) else None)
+        if self._writer and self._writer.is_full:
+            self._session.warn("The demo has reached its largest size.")
+            self.stop()
         self.busy = isinstance(match, Replay) and match.playing
 
     def revise(self, frame: Frame) -> Frame:
-        return self._killcam.revise(frame) if self._killcam and self._session.settings.killcam else frame
+        if self._killcam and self._session.settings.killcam:
+            return self._killcam.revise(frame, self.lags)
+        return frame
 
     def match_ended(self, match: Match) -> None:
         if self._writer:
             self.stop()
         self._history = self._killcam = None
-        self.busy = False
+        self.lags, self.busy = {}, False
 
     def _live(self) -> tuple[Match, History]:
         match = self._session.require_match()
@@ -77,13 +90,16 @@ class Recorder(Companion):
             raise Iw4lError("A demo is playing. Only a live match can be recorded.")
         return match, self._history
 
-    def _write(self, reel: Reel) -> None:
+    @contextmanager
+    def _writing(self, writer: DemoWriter) -> Iterator[None]:
         """A full disk ends the recording, not the match."""
         try:
-            if self._writer:
-                self._writer.add(reel)
+            yield
         except OSError as error:
-            assert self._writer
-            self._session.warn(f"Stopped recording {self._writer.path}. {explain(error)}")
-            self._writer.close(None)
             self._writer = None
+            self._session.warn(f"Stopped recording {writer.path}. {explain(error)}")
+
+    def _write(self, reel: Reel) -> None:
+        if self._writer:
+            with self._writing(self._writer):
+                self._writer.add(reel)

@@ -8,10 +8,10 @@ from iw4l_cache.timeline import span
 from iw4l_player.console.commands import Waiting
 from iw4l_player.net.client import Client
 from iw4l_player.net.guest import FAIR_VERBS, HOST_ONLY, kit_of
-from iw4l_player.net.messages import MAX_NAME, Answer, Offer, Request
+from iw4l_player.net.messages import Answer, Offer, Request
 from iw4l_player.net.prediction import Prediction
 from iw4l_player.net.pulse import Pulse
-from iw4l_player.net.text import plain
+from iw4l_player.net.text import MAX_NAME, plain
 from iw4l_player.session.match import Match
 from iw4l_player.sim.events import EventReader
 from iw4l_player.sim.inputs import Input, Verb

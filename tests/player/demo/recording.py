@@ -1,15 +1,19 @@
 """Records demos without a session. Run as a module, it writes the specimen of today's demo format."""
 
+from collections import Counter
 from pathlib import Path
 
 from iw4l_cache.records.entities import Entities
 from iw4l_cache.records.weapon import Weapon
 from iw4l_cache.scope import Scope
 from iw4l_player.demo.blocks import DEMO_FORMAT
-from iw4l_player.demo.file import SUFFIX, DemoWriter
+from iw4l_player.demo.file import SUFFIX, Demo, DemoFile, DemoWriter
 from iw4l_player.demo.history import History
+from iw4l_player.sim.events import Kind
 from iw4l_player.sim.inputs import Button, Verb, add_order
+from iw4l_player.sim.state import held_slot, name_of
 from iw4l_player.sim.step import step
+from iw4l_player.sim.world import World
 from tests.player.sim.yard import Game, box, collision_of, entity
 
 
@@ -56,6 +60,22 @@ def specimen_scope():
 
 def specimen_path(version):
     return Path(__file__).with_name(f"format{version}{SUFFIX}")
+
+
+def story(version):
+    """What a specimen shows, in words that do not depend on the release that reads it."""
+    world = World(specimen_scope())
+    film = Demo(DemoFile(specimen_path(version)), world).film
+    frames = [film.frame(tick, 0, "") for tick in range(film.start, film.end)]
+    players = [player for player in frames[-1].after.players if player.status]
+    return {
+        "players": [
+            [name_of(one), one.kills, one.deaths, world.arsenal.name(held_slot(one).weapon), one.killer]
+            for one in players
+        ],
+        "walked": players[0].origin.x,
+        "events": Counter(Kind(event.kind).name for frame in frames for event in frame.events),
+    }
 
 
 if __name__ == "__main__":

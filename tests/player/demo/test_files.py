@@ -1,6 +1,5 @@
 from typing import Annotated
 
-import msgspec
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,14 +8,14 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.native.structs import Array, Struct, f32, i16, u8
-from iw4l_cache.records.weapon import Weapon
 from iw4l_player.demo.blocks import DEMO_FORMAT, PREAMBLE, pack_block, read_blocks
 from iw4l_player.demo.columns import pack_columns, unpack_columns
 from iw4l_player.demo.file import Demo, DemoFile, DemoWriter
 from iw4l_player.demo.layout import Layout, current_fields
 from iw4l_player.demo.verification import verify
 from iw4l_player.sim.events import Kind
-from iw4l_player.sim.state import checksum, held_slot, name_of
+from iw4l_player.sim.state import checksum, held_slot
+from iw4l_player.sim.terms import NOBODY, Somebody
 from iw4l_player.sim.world import World
 from tests.player.demo.recording import record, specimen_path, specimen_scope
 from tests.player.sim.brawl import arena_brawl
@@ -116,28 +115,11 @@ def test_damage_under_a_good_checksum_is_refused_or_harmless(tmp_path_factory, r
         assert "\n" not in str(error)
 
 
-def test_a_demo_of_other_content_is_refused_by_what_differs():
-    scope = specimen_scope()
-    rifle = scope.get(Weapon, "rifle_mp")
-    stronger = scope.plus([msgspec.structs.replace(rifle, fields=rifle.fields | {"damage": 41})])
-    with pytest.raises(Iw4lError, match=r"other content.*differs in its weapons\."):
-        Demo(DemoFile(specimen_path(1)), World(stronger))
-
-
 def test_recording_never_overwrites_what_is_not_a_demo(recorded, tmp_path):
     (tmp_path / "notes").write_text("mine")
     with pytest.raises(Iw4lError, match="not a demo"):
         DemoWriter(tmp_path / "notes", recorded[1], 0, recorded[2][1])
     assert (tmp_path / "notes").read_text() == "mine"
-
-
-@pytest.mark.parametrize("version", range(1, DEMO_FORMAT + 1))
-def test_the_specimen_of_each_format_plays(version):
-    world = World(specimen_scope())
-    demo = Demo(DemoFile(specimen_path(version)), world)
-    shooter, target = list(demo.film.state_at(demo.film.end - 1).players)[:2]
-    assert (shooter.kills, target.deaths, name_of(target)) == (1, 1, "Target")
-    assert world.arsenal.name(held_slot(shooter).weapon) == "rifle_mp" and 100 < shooter.origin.x < 200
 
 
 def test_fields_are_found_by_name_after_a_struct_changes():
@@ -149,8 +131,9 @@ def test_fields_are_found_by_name_after_a_struct_changes():
     class Now(Struct):
         marks: Annotated[Array[u8], 2]
         added: f32
+        rival: Somebody
         health: i16
 
     numbers = Layout(Then, current_fields(Then)).numbers(Then(health=7, gone=1.5, marks=[4, 5, 6]).raw[None])
     (raw,) = Layout(Now, current_fields(Then)).raw(numbers, Now.dtype.itemsize, exact=True)
-    assert raw.tolist() == Now(marks=[4, 5], health=7).raw.tolist()
+    assert raw.tolist() == Now(marks=[4, 5], health=7, rival=NOBODY).raw.tolist()

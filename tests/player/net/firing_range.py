@@ -20,7 +20,7 @@ def strafe(visitor, tick):
 
 
 class Marksman:
-    """Aims at the target's hips where the client shows them, and fires once a second."""
+    """Follows the target's hips where the client shows them, and fires once a second."""
 
     def __init__(self):
         self.target = None
@@ -28,22 +28,22 @@ class Marksman:
     def __call__(self, visitor, tick):
         state = visitor.prediction.state
         me = state.players[visitor.prediction.player]
-        if self.target is None or tick % 60 > 1:
+        if self.target is None:
             return 0, 0, 0, 0, 0, me.view_resets, 0
         x, y, z = state.players[self.target].pose.origin - me.origin
         yaw, pitch = math.atan2(y, x), math.atan2(me.eye - z - 42, math.hypot(x, y))
         yaw, pitch = (round(math.degrees(angle) / ANGLE_UNIT) for angle in (yaw, pitch))
-        return Button.ATTACK, 0, 0, yaw, pitch, me.view_resets, 0
+        return Button.ATTACK * (tick % 60 < 2), 0, 0, yaw, pitch, me.view_resets, 0
 
 
 class Range:
     """One client shoots at another who runs to and fro, on the far side of the wall from the rest."""
 
-    def __init__(self, rig):
+    def __init__(self, rig, runner_predicts=False):
         self.rig, self.marksman = rig, Marksman()
         kit = kit_of(loadout_of(rig.world.arsenal, PlayerClass("pistol_mp")))
         self.shooter = rig.add("shooter", plays=self.marksman, kit=kit)
-        self.runner = rig.add("runner", predicts=False, plays=strafe)
+        self.runner = rig.add("runner", predicts=runner_predicts, plays=strafe)
 
     def open(self):
         self.ids = shooter, runner = self.shooter.player.id, self.runner.player.id

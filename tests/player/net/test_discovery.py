@@ -17,12 +17,12 @@ def test_a_search_finds_hosts_over_both_kinds_of_address(sample_cache, tmp_path)
         # Without a default route, IPv4's broadcast goes nowhere.
         (found,) = ann.do("servers")
         assert found.startswith("[fe80::") and found.endswith(
-            ":28961  iw4:mp_sample  dm  0/18  password  The Den"
+            ":28961  0/18  iw4:mp_sample  dm  password  The Den"
         )
         assert ann.players(f"connect {found.split()[0]}; spawn")["Ann"]["alive"]
 
         desk.run("ip", "route", "add", "default", "dev", cable)
-        assert ann.do("servers") == ["10.7.0.1:28961  iw4:mp_sample  dm  1/18  password  The Den"]
+        assert ann.do("servers") == ["10.7.0.1:28961  1/18  iw4:mp_sample  dm  password  The Den"]
 
         ann.do("disconnect")
         host.do("host off; host 10.7.0.1:28961")

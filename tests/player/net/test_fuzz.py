@@ -138,7 +138,8 @@ def test_damaged_messages_from_a_host_are_refused_or_plain(yard):
     rig, chance, outcomes = Rig(yard), random.Random(5), Counter()
     for number in range(100):
         visitor = rig.seat(f"Ann {number}", predicts=False)
-        told = [rig.host.table.offer, Said("Bob", "hello there"), Pings({1: 20}), Answer(1, 2, "no")]
+        said = Said("Bob", "hello there " * 9)
+        told = [rig.host.table.offer, said, said, Pings({1: 20}, {1: 9}), Answer(1, 2, "no")]
         (guest,) = rig.host.guests
         guest.channel.outbox.post(damaged(messages.encode(chance.choice(told)), chance))
         try:

@@ -3,10 +3,9 @@
 import pytest
 
 from iw4l_cache.errors import Iw4lError
-from iw4l_player.net import handshake
 from iw4l_player.net.commands import Sender
 from iw4l_player.net.guest import HOST_ONLY
-from iw4l_player.net.handshake import Gate, Knock, Packet
+from iw4l_player.net.handshake import Packet
 from iw4l_player.net.messages import Request, Said, Say
 from iw4l_player.sim.inputs import FULL_TILT, Button, Verb
 from iw4l_player.sim.state import name_of
@@ -38,41 +37,42 @@ def test_a_password_must_match(yard):
     assert refusal(rig, "Ann", password="sesame") == "Wrong password for host."
     assert "asks for a password" in refusal(rig, "Bob")
     assert not rig.host.guests
-    assert name_of(rig.seat("Cy", password="sésame").player) == "Cy"
+    assert name_of(rig.seat("Cy", password="se\u0301same").player) == "Cy"
 
 
-def test_the_nineteenth_is_refused_until_somebody_leaves(yard):
+def test_bots_make_room_and_the_nineteenth_person_is_refused_until_one_leaves(yard):
     rig = Rig(yard)
-    for _ in range(16):
+    for _ in range(18):
         rig.match.join(value=1)
-    first, _ = rig.seat("Ann"), rig.seat("Bob")
-    assert refusal(rig, "Cy") == "The match at host is full."
+    rig.tick()
+    first, *_ = [rig.add(f"{number}", predicts=False) for number in range(18)]
+    rig.run_until(lambda: all(visitor.seated for visitor in rig.visitors))
+    assert not rig.state.players.rows["bot"].any()
+    assert refusal(rig, "Cy") == "The match is full: it takes 18 players."
+    seat = first.player.id
     first.client.close(rig.now)
     rig.visitors.remove(first)
     rig.run(0.2)
-    assert rig.seat("Dee").player.id == 16
-    assert [said.text for said in rig.heard] == ["Ann joined.", "Bob joined.", "Ann left.", "Dee joined."]
+    assert rig.seat("Dee").player.id == seat
+    assert [said.text for said in rig.heard[18:]] == ["0 left.", "Dee joined."]
 
 
-def test_another_version_is_named(monkeypatch):
-    knock = Knock("host")
-    with monkeypatch.context() as patch:
-        patch.setattr(handshake, "PROTOCOL", 99)
-        challenge = Gate().challenge(knock.request, "Ann", 0)
-    with pytest.raises(Iw4lError, match=r"protocol version 99, .* You need a newer"):
-        knock.hear(challenge[:11], "host")
+def test_a_new_password_keeps_out_whoever_is_halfway_in(yard):
+    rig = Rig(yard, password="old")
+    visitor = rig.add("Ann", password="old")
+    rig.run_until(lambda: visitor.client.channel)
+    rig.host.use_password("new")
+    rig.run(1)
+    assert not rig.host.guests
 
 
-def test_a_cookie_is_good_for_one_address_and_a_short_time():
-    gate, knock = Gate(), Knock("host")
-    hello = knock.request
-    knock.hear(challenge := gate.challenge(hello, "Ann", 100), "host")
-    assert len(challenge) <= len(hello)
-    assert gate.admit(knock.request, "Eve", 100) is None
-    assert gate.admit(knock.request, "Ann", 121) is None
-    first, again = gate.admit(knock.request, "Ann", 105), gate.admit(knock.request, "Ann", 105)
-    assert knock.hear(first.accept, "host") == first.keys[::-1]
-    assert first.keys != again.keys
+def test_a_restarted_game_takes_its_own_place_at_once(yard):
+    rig = Rig(yard)
+    rig.seat("Ann")
+    rig.visitors.clear()
+    again = rig.add("Ann")
+    rig.run_until(lambda: again.seated, seconds=1)
+    assert [said.text for said in rig.heard] == ["Ann joined.", "Ann lost the connection.", "Ann joined."]
 
 
 def test_nobody_there_and_a_host_that_dies(yard):

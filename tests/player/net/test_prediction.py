@@ -3,10 +3,13 @@ import pytest
 
 from iw4l_cache.native.maths import length
 from iw4l_cache.native.vector import Vec
+from iw4l_player.demo.history import History
+from iw4l_player.demo.killcam import Killcam
 from iw4l_player.net.commands import IDLE, Sender
 from iw4l_player.sim.events import EventReader, Kind
 from iw4l_player.sim.inputs import Button, Verb, add_order
 from iw4l_player.sim.terms import TICK, Phase, Status
+from iw4l_player.sim.views.frame import Frame
 from tests.player.net.fighters import fighter, run_ahead
 from tests.player.net.firing_range import Range
 from tests.player.net.link import POOR, Line, Rig
@@ -96,6 +99,29 @@ def test_shots_hit_only_because_the_host_rewinds(arena, monkeypatch):
     add = Sender.add
     monkeypatch.setattr(Sender, "add", lambda sender, tick, command: add(sender, tick, (*command[:-1], tick)))
     assert tally()[1] <= 2
+
+
+@pytest.mark.parametrize("told_the_lags", [True, False])
+def test_a_clients_killcam_has_the_victim_where_the_killer_aimed(arena, told_the_lags):
+    rig = Rig(arena, Line(0.15))
+    firing_range = Range(rig, runner_predicts=True)
+    rig.run(3)
+    firing_range.open()
+    victim, killer = firing_range.runner.prediction, firing_range.shooter.player
+    history = History(arena, victim.state)
+    killcam, misses = Killcam(history), []
+    firing_range.runner.player.health = 50
+    for _ in range(round(12 / TICK)):
+        rig.tick()
+        history.add(victim.state, None)
+        lags = firing_range.runner.client.pings.lags if told_the_lags else {}
+        frame = killcam.revise(Frame(arena, victim.before, victim.state, 1, victim.player, []), lags)
+        if any((event.kind, event.player) == (Kind.FIRE, killer.id) for event in frame.events):
+            state = frame.after
+            x, y, _ = state.players[victim.player].pose.origin - killer.origin
+            misses.append(abs(y - x * np.tan(np.radians(state.players[killer.id].yaw))))
+    assert misses
+    assert (max(misses) < 10) == told_the_lags, misses
 
 
 def test_through_stalls_the_tick_never_goes_back_and_each_event_comes_once(yard):

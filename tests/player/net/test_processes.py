@@ -95,7 +95,6 @@ def test_when_one_dies_the_others_go_on_or_say_so(party):
     [
         ("nobody", "No host answers at 127.0.0.1:"),
         ("password", "Wrong password for 127.0.0.1:"),
-        ("full", "is full."),
         ("version", "speaks protocol version 0"),
         ("content", "Your iw4:mp_sample differs from the host's in its collision and weapons."),
         ("map", "The host is playing iw4:mp_absent. No map"),
@@ -103,12 +102,10 @@ def test_when_one_dies_the_others_go_on_or_say_so(party):
 )
 def test_a_failed_join_is_one_line(party, sample, monkeypatch, trouble, line):
     world = World(sample)
-    host = Host(print, "other" if trouble == "password" else "")
-    host.serve(match := LocalMatch(world, new_state(world)), time.perf_counter())
+    host = Host(print, "other" if trouble == "password" else "mine")
+    host.serve(LocalMatch(world, new_state(world)), time.perf_counter())
     offer = host.table.offer
-    if trouble == "full":
-        match.state.players.rows["status"] = 1
-    elif trouble == "version":
+    if trouble == "version":
         monkeypatch.setattr(handshake, "PROTOCOL", 0)
     elif trouble == "content":
         host.table.offer = msgspec.structs.replace(

@@ -63,6 +63,24 @@ def test_the_own_player_is_exact_and_the_rest_is_close():
     assert told > 500
 
 
+@pytest.mark.parametrize("every", [1, 2])
+def test_over_a_lossy_line_fleeting_events_come_once_even_if_every_second_snapshot_is_lost(every):
+    brawl = arena_brawl()
+    truth, writer, reader = brawl.game.state, Writer(7, brawl.game.state), Reader(7)
+    recipient, events, happened, told = writer.recipient(4), EventReader(truth), [], []
+    while truth.tick < 300:
+        brawl.tick()
+        happened += [
+            (event.tick, event.kind, event.source) for event in events.fresh(truth) if event.source != 4
+        ]
+        if writer.follow() and truth.tick % (3 * every) == 0:
+            report = reader.read(writer.write(recipient, lossy=True))
+            recipient.acknowledge(report.tick)
+            told += report.events[["tick", "kind", "source"]].tolist()
+    assert sorted(told) == sorted(happened)
+    assert sum(source != NOBODY for _, _, source in told) > 200
+
+
 @pytest.mark.parametrize("missed", [5, BASELINES - 2, BASELINES - 1, BASELINES + 10])
 def test_after_any_gap_the_next_snapshot_is_whole(missed):
     brawl = arena_brawl()

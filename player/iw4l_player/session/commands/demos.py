@@ -89,15 +89,20 @@ def clip(session: Session, name: str = "") -> None:
 @commands.add("demo", "NAME|LATEST")
 def play_demo(session: Session, name: str) -> Waiting:
     """Watch a demo."""
-    recorder = session.companion(Recorder)
+    path, recorder = _find(name), session.companion(Recorder)
     if recorder.recording:
         recorder.stop()
-    file = DemoFile(_find(name))
+    file = DemoFile(path)
     header = file.header
     load = Load(session, f"{header.game}:{header.map}", header.mode, lambda world: Replay(Demo(file, world)))
     yield from load.run()
     if file.cut_short:
         session.console.print(f"{file.name} was cut short, and plays up to the cut.")
+    if missing := _replay(session).demo.missing_weapons:
+        session.console.print(
+            f"This cache lacks {counted(len(missing), 'weapon')} of the demo's, such as {missing[0]}. "
+            "Whoever holds one is shown without it."
+        )
 
 
 @commands.add("verify")

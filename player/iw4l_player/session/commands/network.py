@@ -1,18 +1,22 @@
 """Hosting and joining."""
 
+from concurrent.futures import wait
+
 from iw4l_cache.errors import Iw4lError, suggestion
 from iw4l_player.console.commands import Commands, Waiting
-from iw4l_player.net.address import DEFAULT_PORT, parse_address, parse_listening, resolve
+from iw4l_player.net.address import DEFAULT_PORT, parse_address, parse_listening, resolving
 from iw4l_player.net.udp import UdpTransport
 from iw4l_player.session.hosting import Hosting
 from iw4l_player.session.interface import Interface
 from iw4l_player.session.joining import Joining, join
-from iw4l_player.session.nearby import Nearby, summary
+from iw4l_player.session.nearby import Nearby
 from iw4l_player.session.session import Session
 from iw4l_player.sim.state import name_of
 from iw4l_player.sim.terms import Status
 
 commands = Commands()
+
+_LOOKUP_SECONDS = 0.005  # Of a frame.
 
 
 @commands.add("host", "[[ADDR:]PORT|off]")
@@ -30,11 +34,15 @@ def connect(session: Session, address: str) -> Waiting:
     """Join a host, with the setting `password` if it asks for one."""
     from iw4l_player.net.client import NoAnswerError
 
-    # A name is tried once for IPv4 and once for IPv6, since a host may listen on either.
-    families = {found.is_ipv6: found for found in reversed(resolve(parse_address(address)))}
-    *firsts, last = (families[family] for family in sorted(families))
-    if not last.port:
+    typed = parse_address(address)
+    if not typed.port:
         raise Iw4lError("Port 0 cannot be joined. The host says which port it listens on.")
+    lookup = resolving(typed)
+    while not wait([lookup], _LOOKUP_SECONDS).done:
+        yield
+    # A name is tried once for IPv4 and once for IPv6, since a host may listen on either.
+    families = {found.is_ipv6: found for found in reversed(lookup.result())}
+    *firsts, last = (families[family] for family in sorted(families))
     for first in firsts:
         try:
             return (yield from join(session, UdpTransport.toward(first), first, session.settings.password))
@@ -48,7 +56,7 @@ def servers(session: Session) -> Waiting:
     """Search the local network for matches."""
     nearby = session.companion(Nearby)
     yield from nearby.search()
-    lines = [f"{address}  {summary(advert)}  {advert.name}" for address, advert in nearby.found or ()]
+    lines = [f"{address}  {advert.summary}  {advert.name}" for address, advert in nearby.found or ()]
     session.console.print("\n".join(lines) or "No match was found on the local network.")
 
 

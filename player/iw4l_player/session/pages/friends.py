@@ -3,7 +3,7 @@
 from iw4l_player.console.syntax import joined
 from iw4l_player.net.address import DEFAULT_PORT
 from iw4l_player.session.hosting import Hosting
-from iw4l_player.session.nearby import Nearby, summary
+from iw4l_player.session.nearby import Nearby
 from iw4l_player.session.pages.rooms import browse_row, publish_row
 from iw4l_player.session.session import Session
 from iw4l_player.ui.menus.rows import Page, Pages, Row, heading
@@ -20,13 +20,14 @@ def join(session: Session, *_: str) -> Page:
         Row("Search the local network", "servers", outcome, "Asks the computers nearby whether they host."),
         Row("Join by address", "connect", help="Such as 192.168.1.20, or example.org:28961.", prompt=True),
         browse_row(session),
-        _password_row(session, "Only used with a host that asks for one."),
+        _password_row(session, "The host's. Leave it empty for a host that has none."),
     ]
     if found:
         rows.append(heading("Nearby"))
-        rows += [
-            Row(advert.name, joined("connect", at), summary(advert), f"At {at}.") for at, advert in found
-        ]
+        for at, advert in found:
+            rows.append(
+                Row(advert.name, joined("connect", at), advert.headline, f"{advert.summary}\nAt {at}.")
+            )
     return Page("Join a match", rows)
 
 

@@ -4,7 +4,6 @@ from pathlib import PurePath
 
 from iw4l_cache.names import counted
 from iw4l_player.console.syntax import joined
-from iw4l_player.master.listing import describe
 from iw4l_player.session.hosting import Hosting
 from iw4l_player.session.pages.settings import setting_row
 from iw4l_player.session.rooms import Rooms
@@ -23,9 +22,7 @@ def rooms(session: Session, *_: str) -> Page:
         rows.append(setting_row(session, "net_relay", "Always use the relay"))
     if found:
         rows.append(heading("Rooms"))
-        for room in found:
-            summary = f"{room.players}/{room.capacity}  {room.map}"
-            rows.append(Row(room.name, joined("join", room.name), summary, describe(room)))
+        rows += [Row(room.name, joined("join", room.name), room.headline, room.summary) for room in found]
     return Page("Rooms", rows, searchable=True, live=True)
 
 
