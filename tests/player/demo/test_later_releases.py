@@ -134,7 +134,8 @@ def test_the_same_things_break_when_more_or_fewer_can(tmp_path, then, now):
     assert sorted(thing.model for thing in scenery.fixed(world, frame.after)) == sorted(
         ["com_barrel_piece", *now]
     )
-    assert [thing.model for thing in scenery.moving(world, frame.before, frame.after, 1)] == ["crate"]
+    loose = [world.layout.props[prop.prop].model for prop in frame.after.scenery.props if prop.present]
+    assert loose == ["crate"]
     assert {event.value for event in frame.events if event.kind == Kind.WEAR} == {len(now) // 2}
 
 
