@@ -26,6 +26,7 @@ class UdpTransport:
             self.socket = _bound(local, shared)
         except OSError as error:
             raise Iw4lError(f"Cannot listen on {local}: {error.strerror or error}.") from error
+        self._ipv4_only = self.socket.family == socket.AF_INET  # Asking makes an enum each time.
         self.address = Address(local.host, self.socket.getsockname()[1])
 
     @classmethod
@@ -60,7 +61,7 @@ class UdpTransport:
         self.socket.close()
 
     def _name(self, peer: Address) -> tuple[str, int] | tuple[str, int, int, int]:
-        if self.socket.family == socket.AF_INET:
+        if self._ipv4_only:
             return peer
         if not peer.is_ipv6:
             return f"::ffff:{peer.host}", peer.port
