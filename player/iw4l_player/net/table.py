@@ -31,7 +31,6 @@ class Table:
         self.offer = Offer(number, f"{scope.game}:{scope.map_name}", world.mode.name, world.digests)
         self.writer = Writer(number, match.state)
         self._commands = match.inputs.players.rows
-        self._leavers: list[int] = []
 
     def seat(self, guest: Guest, ready: Ready) -> None:
         match, guest.name = self.match, _name(ready.name)
@@ -39,7 +38,7 @@ class Table:
         guest.seat = Seat(player, JitterBuffer(self.number, match.state.tick), self.writer.recipient(player))
 
     def vacate(self, seat: Seat) -> None:
-        self._leavers.append(seat.player)
+        add_order(self.match.inputs, Verb.LEAVE, seat.player)
 
     def ask(self, guest: Guest, request: Request, now: float) -> None:
         if guest.seat is None or request.match != self.number:
@@ -53,8 +52,6 @@ class Table:
 
     def before_tick(self, guests: list[Guest]) -> None:
         tick = self.match.state.tick + 1
-        while self._leavers:
-            add_order(self.match.inputs, Verb.LEAVE, self._leavers.pop())
         for guest in guests:
             if seat := guest.seat:
                 self._commands[seat.player] = seat.inputs.take(tick)

@@ -7,7 +7,7 @@ from iw4l_player.net.commands import Sender
 from iw4l_player.net.guest import HOST_ONLY
 from iw4l_player.net.handshake import Packet
 from iw4l_player.net.messages import Request, Said, Say
-from iw4l_player.sim.inputs import FULL_TILT, Button, Verb
+from iw4l_player.sim.inputs import FULL_TILT, Button, Input, Verb
 from iw4l_player.sim.state import name_of
 from iw4l_player.sim.terms import PREDATOR, Perk, Status, Team
 from iw4l_player.sim.world import World
@@ -55,6 +55,14 @@ def test_bots_make_room_and_the_nineteenth_person_is_refused_until_one_leaves(ya
     rig.run(0.2)
     assert rig.seat("Dee").player.id == seat
     assert [said.text for said in rig.heard[18:]] == ["0 left.", "Dee joined."]
+
+
+def test_when_hosting_ends_the_guests_leave_the_match(yard):
+    rig = Rig(yard)
+    player = rig.seat("Ann").player
+    rig.host.close(rig.now)
+    rig.match.tick(Input())
+    assert player.status == Status.ABSENT
 
 
 def test_a_new_password_keeps_out_whoever_is_halfway_in(yard):

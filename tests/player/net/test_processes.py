@@ -62,6 +62,7 @@ def test_an_evening_on_a_dedicated_host(party, sample_cache):
     for client, name in (ann, "Anna"), (bob, "Bob"):
         assert client.until(lambda players, name=name: players[name]["team"] != "none")[name]["deaths"] == 0
 
+    assert "fits several players" in host.do("kick 127.0.0.1")[-1]
     host.do("kick bob be nice")
     bob.expect("^Kicked by the host: be nice$")
     assert bob.end() == 1

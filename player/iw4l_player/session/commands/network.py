@@ -1,10 +1,11 @@
 """Hosting and joining."""
 
 from concurrent.futures import wait
+from typing import TYPE_CHECKING
 
 from iw4l_cache.errors import Iw4lError, suggestion
 from iw4l_player.console.commands import Commands, Waiting
-from iw4l_player.net.address import DEFAULT_PORT, parse_address, parse_listening, resolving
+from iw4l_player.net.address import DEFAULT_PORT, Address, parse_address, parse_listening, resolving
 from iw4l_player.net.udp import UdpTransport
 from iw4l_player.session.hosting import Hosting
 from iw4l_player.session.interface import Interface
@@ -13,6 +14,9 @@ from iw4l_player.session.nearby import Nearby
 from iw4l_player.session.session import Session
 from iw4l_player.sim.state import name_of
 from iw4l_player.sim.terms import Status
+
+if TYPE_CHECKING:
+    from iw4l_player.net.guest import Guest
 
 commands = Commands()
 
@@ -93,12 +97,18 @@ def kick(session: Session, who: str, *reason: str) -> Waiting:
     if hosting.udp is None:
         raise Iw4lError("Only the host can kick.")
     guests = hosting.guests
-    found = [guest for guest in guests if who in (str(guest.peer), guest.seat and str(guest.seat.player))]
+    found = [guest for guest in guests if who in _handles(guest)]
     found = found or [guest for guest in guests if guest.name.lower() == who.lower()]
     if len(found) > 1:
-        raise Iw4lError(f"Several players are called '{who}'. Give the id that `status` lists.")
+        raise Iw4lError(f"'{who}' fits several players. Give the id that `status` lists.")
     if not found:
         advice = suggestion(who, [guest.name for guest in guests]) or " `status` lists those who have."
         raise Iw4lError(f"Nobody called '{who}' has joined.{advice}")
     hosting.kick(found[0], " ".join(reason))
     yield from session.next_tick()
+
+
+def _handles(guest: "Guest") -> list[str]:
+    """What `status` shows, which the player cannot choose: the id, and the address with or without its port."""
+    handles = [str(guest.peer), str(guest.seat.player)] if guest.seat else [str(guest.peer)]
+    return [*handles, guest.peer.host] if isinstance(guest.peer, Address) else handles
