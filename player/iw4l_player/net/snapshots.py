@@ -6,12 +6,12 @@ All other events last: they are numbered, and repeated until a snapshot that hol
 """
 
 import struct
+from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
 
 from iw4l_cache.errors import DataError
-from iw4l_cache.native.structs import Array
 from iw4l_player.net.columns import PLAN, SNAPSHOT_BYTES
 from iw4l_player.net.delta import EVENT_BYTES, MALFORMED, News, Snapshot, code_snapshot, round_off
 from iw4l_player.net.range_coder import MAX_CODED, Coder
@@ -19,7 +19,7 @@ from iw4l_player.sim.state import Event, State
 from iw4l_player.sim.terms import MAX_EVENTS, MAX_PLAYERS, NOBODY, TICK_MS
 
 SNAPSHOT_TICKS = 3
-BASELINES = 32  # Kept at both ends: 1.6 seconds.
+BASELINES = 32  # The most kept at either end: 1.6 seconds.
 MAX_LASTING = 4096  # Events kept for a player who does not acknowledge them. Older ones are given up.
 
 _EACH_SORT = MAX_EVENTS // 2 * EVENT_BYTES  # The most that one snapshot holds.
@@ -30,17 +30,23 @@ _HEADER = struct.Struct("<HIBBI")
 
 
 class Baselines:
-    """The latest snapshots of one player."""
+    """Those snapshots of one player that a later one may be coded against.
+
+    A snapshot is large, so its memory is used again as soon as can be, while the processor's cache still has it.
+    """
 
     def __init__(self) -> None:
-        self._ring = list(Array.of(Snapshot, BASELINES))
+        self._kept: dict[int, Snapshot] = {}  # By tick, oldest first.
+        self._spare: list[Snapshot] = []
 
-    def place_of(self, tick: int) -> Snapshot:
-        return self._ring[tick // SNAPSHOT_TICKS % BASELINES]
-
-    def base_for(self, tick: int, wanted: int) -> Snapshot | None:
-        found = self.place_of(wanted)
-        return found if 0 < found.tick == wanted < tick < wanted + BASELINES * SNAPSHOT_TICKS else None
+    def advance(self, tick: int, wanted: int) -> tuple[Snapshot | None, Snapshot]:
+        """The snapshot of the tick `wanted`, which never goes back, if it is still kept; and room for `tick`."""
+        oldest = max(wanted, tick - (BASELINES - 1) * SNAPSHOT_TICKS)
+        while self._kept and (first := next(iter(self._kept))) < oldest:
+            self._spare.append(self._kept.pop(first))
+        base = self._kept.get(wanted)
+        self._kept[tick] = room = self._spare.pop() if self._spare else Snapshot()
+        return base, room
 
 
 class _Desk:
@@ -100,7 +106,7 @@ class Writer:
         fleeting = self._last_fleeting + self._fleeting if lossy else self._fleeting
         events = lasting + fleeting[-_EACH_SORT:]
         desk.event_bytes[: len(events)] = events
-        base, snapshot = to.baselines.base_for(tick, to.acknowledged), to.baselines.place_of(tick)
+        base, snapshot = to.baselines.advance(tick, to.acknowledged)
         count = len(events) // EVENT_BYTES
         code_snapshot(desk.coder, PLAN, desk.news, count, to.player, base or desk.nothing, snapshot)
         length = desk.coder.position
@@ -145,22 +151,33 @@ class Reader:
         match, tick, age, player, first = _HEADER.unpack_from(payload)
         if match != self._match or tick <= self.newest:
             return None
-        desk = self._desk
-        base = self._baselines.base_for(tick, tick - age) if age else desk.nothing
-        if base is None or player >= MAX_PLAYERS or tick % SNAPSHOT_TICKS or tick > _LAST_TICK:
+        if player >= MAX_PLAYERS or tick % SNAPSHOT_TICKS or tick > _LAST_TICK:
             raise DataError("A snapshot's header is impossible.")
+        base, snapshot = self._baselines.advance(tick, tick - age if age else 0)
+        if age and base is None:
+            raise DataError("A snapshot builds on one that never came.")
+        desk = self._desk
         desk.news.tick, desk.coder.length = tick, len(payload) - _HEADER.size
-        desk.data[: desk.coder.length] = payload[_HEADER.size :]
-        snapshot = self._baselines.place_of(tick)
-        count = code_snapshot(desk.coder, PLAN, desk.news, 0, player, base, snapshot)
+        desk.data[: len(payload) - _HEADER.size] = payload[_HEADER.size :]
+        count = code_snapshot(desk.coder, PLAN, desk.news, 0, player, base or desk.nothing, snapshot)
         if count == MALFORMED:
             raise DataError("A snapshot's events cannot be read.")
-        events = np.frombuffer(bytes(desk.event_bytes[: count * EVENT_BYTES]), Event.dtype)
-        lasts = events["source"] == NOBODY
-        numbers = first + lasts.cumsum()  # For each lasting one, the number after it.
-        fresh = np.where(lasts, numbers > self._lasting, events["tick"] > self.newest)
-        self.newest, self._lasting = tick, max(self._lasting, first + int(np.count_nonzero(lasts)))
-        return Report(tick, player, snapshot.state.rows.tobytes(), events[fresh])
+        events = self._new_events(count, first)
+        self.newest = tick
+        return Report(tick, player, snapshot.state.rows.tobytes(), events)
+
+    def _new_events(self, count: int, first: int) -> np.ndarray:
+        """The lasting ones come first, from the number `first` on. The others follow in order of time."""
+        events, raw = self._desk.events[:count], self._desk.event_bytes
+        lasting = events["source"].tolist().count(NOBODY)
+        known = min(max(self._lasting - first, 0), lasting)
+        repeated = bisect_right(events["tick"].tolist(), self.newest, lasting)
+        self._lasting = max(self._lasting, first + lasting)
+        runs = (
+            raw[start * EVENT_BYTES : end * EVENT_BYTES]
+            for start, end in ((known, lasting), (repeated, count))
+        )
+        return np.frombuffer(b"".join(runs), Event.dtype)
 
 
 def warm_up() -> None:
