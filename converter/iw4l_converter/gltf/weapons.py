@@ -8,7 +8,7 @@ from iw4l_cache.records.animation import Animation
 from iw4l_cache.records.model import Model
 from iw4l_cache.records.weapon import Weapon
 from iw4l_cache.scope import Scope
-from iw4l_cache.space import invert_quaternion, rotate
+from iw4l_cache.space import invert_quaternion, multiply_quaternions, rotate
 from iw4l_converter.gltf.actions import Action, tracks_of
 from iw4l_converter.gltf.export import Export, aimed
 from iw4l_converter.gltf.models import Figure, ModelOptions, matching_animations
@@ -17,6 +17,7 @@ from iw4l_converter.gltf.units import NO_TURN, unit_quaternions
 
 _NEAR, _FAR = 0.003, 1000.0
 _RAISING_SIGHTS = ("adsUpAnim", "adsDownAnim")  # These move one tag, over whatever else plays.
+_SIGHT_TAGS = ("tag_ads", "tag_torso")  # That tag. Black Ops moves the second.
 
 
 def export_weapon(scope: Scope, name: str, options: ModelOptions, hands: str | None = None) -> Export:
@@ -28,7 +29,7 @@ def export_weapon(scope: Scope, name: str, options: ModelOptions, hands: str | N
     for extra in matching_animations(scope, options.animations):
         actions.setdefault(extra.name, Action(extra))
     figure.animate(list(actions.values()))
-    _add_cameras(export, figure, animations.get("adsUpAnim"))
+    _add_cameras(export, figure, animations.get("adsUpAnim"), animations.get("idleAnim"))
     return export
 
 
@@ -87,16 +88,20 @@ def _actions(animations: dict[str, Animation]) -> dict[str, Action]:
     return actions
 
 
-def _add_cameras(export: Export, figure: Figure, sights: Animation | None) -> None:
+def _add_cameras(export: Export, figure: Figure, sights: Animation | None, idle: Animation | None) -> None:
     """The games hold a gun at the hip by stopping adsUpAnim at its start. The actions stay as they were made,
     so the camera steps aside by as much instead."""
     eye = figure.skeleton.find("tag_camera", "tag_view")
     if eye == NO_JOINT:
         return
     views = {"view": aimed((0, 0, 0), NO_TURN)}
-    if track := sights and tracks_of(figure.skeleton, sights).get(figure.skeleton.find("tag_ads")):
-        turn, shift = (keys.at(np.array(0)) for keys in track)
-        back = invert_quaternion(unit_quaternions(turn))
-        views = {"view": aimed(rotate(back, -shift), back), "view_aiming": views["view"]}
+    skeleton = figure.skeleton
+    tracks, posed = (tracks_of(skeleton, each) if each else {} for each in (sights, idle))
+    tags = [tag for tag in map(skeleton.find, _SIGHT_TAGS) if tag in tracks and tag not in posed]
+    for tag in tags[:1]:
+        turn, shift = (keys.at(np.array(0)) for keys in tracks[tag])
+        back = multiply_quaternions(skeleton.bind_rotations[tag], invert_quaternion(unit_quaternions(turn)))
+        aside = skeleton.bind_translations[tag] - rotate(back, shift)
+        views = {"view": aimed(aside, back), "view_aiming": views["view"]}
     for name, place in views.items():
         export.document.node(name, figure.nodes[eye], camera=export.camera(_NEAR, _FAR), **place)

@@ -3,12 +3,12 @@ import pytest
 from msgspec.structs import replace
 
 from iw4l_cache.errors import Iw4lError
-from iw4l_cache.records.animation import ROTATION_KEY, TRANSLATION_KEY
+from iw4l_cache.records.animation import ROTATION_KEY, TRANSLATION_KEY, Animation
 from iw4l_cache.records.model import Model
 from iw4l_cache.records.weapon import Weapon
 from iw4l_cache.scope import Scope
 from iw4l_converter.gltf.models import ModelOptions, export_model
-from iw4l_converter.gltf.playback import duration
+from iw4l_converter.gltf.playback import Moment, duration
 from iw4l_converter.gltf.weapons import export_weapon
 from tests.converter.gltf.made_up import clip, named, points, tile, triangle_count
 
@@ -77,6 +77,20 @@ def test_raising_the_sights_keeps_the_idle_pose(reference):
     idle, raised = points(export, "viewmodel_g36_idle"), points(export, "viewmodel_g36_ironsites_ads_up", 0.4)
     assert np.ptp(raised, axis=0) == pytest.approx(np.ptp(idle, axis=0), abs=1)
     assert np.abs(raised - idle).max() > 1
+
+
+@pytest.mark.parametrize(("name", "moved"), [("g36c_mp", "tag_ads"), ("dsr50_mp", "tag_torso")])
+def test_the_view_sees_the_hands_where_raising_the_sights_begins(reference, name, moved):
+    weapon, export = reference.get(Weapon, name), export_weapon(reference, name, ModelOptions())
+    gltf = export.document.gltf
+    assert moved in reference.get(Animation, weapon.text("adsUpAnim")).bone_names
+
+    def wrist(role, camera):
+        matrices = Moment(export.document, named(gltf.animations, weapon.text(role))).matrices
+        rows = [node.name for node in gltf.nodes]
+        return matrices[rows.index("j_wrist_le")] @ np.linalg.inv(matrices[rows.index(camera)])
+
+    assert wrist("idleAnim", "view") == pytest.approx(wrist("adsUpAnim", "view_aiming"), abs=1e-4)
 
 
 def test_an_attachment_follows_the_bone_of_its_name_and_absent_hands_are_replaced():
