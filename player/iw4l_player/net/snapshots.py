@@ -30,10 +30,7 @@ _HEADER = struct.Struct("<HIBBI")
 
 
 class Baselines:
-    """Those snapshots of one player that a later one may be coded against.
-
-    A snapshot is large, so its memory is used again as soon as can be, while the processor's cache still has it.
-    """
+    """Those snapshots of one player that a later one may be coded against. Each takes 90 kB."""
 
     def __init__(self) -> None:
         self._kept: dict[int, Snapshot] = {}  # By tick, oldest first.

@@ -80,6 +80,7 @@ class Hosting(Companion):
             self.real_time = self.busy = False
             self._session.companion(Chat).carrier = None
             self._session.companion(Interface).pings = {}
+            self._session.companion(Recorder).lags = {}
 
     def carry(self, transport: Transport) -> None:
         """Let players arrive through this too. It is closed when hosting ends."""

@@ -1,14 +1,19 @@
 import json
+import os
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from iw4l_cache.errors import Iw4lError
+from iw4l_player.demo import file
+from iw4l_player.session.recorder import Recorder
 from iw4l_player.sim.events import Kind
 from iw4l_player.sim.inputs import Button, Verb, add_order, look
 from iw4l_player.sim.terms import Status
 from tests.commands import play
+from tests.needs import need
 from tests.player.sessions import Driver
 
 WALK = "tp 48 0 8 90 0; wait 1s; record walk; hold +forward; wait 60t; release all; hold +attack; wait 70t; release all"
@@ -60,6 +65,32 @@ def test_a_clip_holds_the_last_45_seconds_and_verifies(game):
     now = game.dump("hold +forward +attack; wait 60s; clip mine")
     assert 45 <= (now["tick"] - game.dump("demo mine; pause")["tick"]) * 0.017 < 46.1
     assert "match the simulation" in game.run("verify")[0]
+
+
+def test_a_recording_outlasts_a_clip_of_its_name_and_a_mistyped_demo(game):
+    game.run("record mine; wait 10t")
+    for slip, message in ("clip mine", "is being recorded"), ("demo absent", "No demo"):
+        with pytest.raises(Iw4lError, match=message):
+            game.run(slip)
+    assert "all 20 ticks" in game.run("wait 10t; stoprecord; demo mine; verify")[-1]
+
+
+def test_a_recording_stops_before_it_is_too_large_to_play(game, monkeypatch):
+    monkeypatch.setattr(file, "MAX_DEMO_BYTES", file.MAX_BLOCK_BYTES + 1)
+    assert "The demo has reached its largest size." in game.run("record mine; wait 2s")
+    assert "match the simulation" in game.run("demo mine; verify")[0]
+
+
+@pytest.mark.parametrize("script", ["wait 2s", "stoprecord", "map mp_frzl"])
+def test_a_full_disk_ends_the_recording_and_not_the_match(game, script):
+    need(Path("/dev/full").exists(), "no /dev/full")
+    game.run("record mine; wait 70t")
+    recorder = game.session.companion(Recorder)
+    with Path("/dev/full").open("wb") as full:
+        os.dup2(full.fileno(), recorder._writer._file.fileno())
+    (line,) = game.run(script)
+    assert line.startswith("Stopped recording") and not recorder.recording
+    assert "plays up to the cut" in game.run("wait 2s; demo mine")[0]
 
 
 def test_the_killcam_replays_the_shots_through_the_killers_eyes(game):
