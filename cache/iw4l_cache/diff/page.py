@@ -8,7 +8,7 @@ import numpy as np
 
 from iw4l_cache.diff.fields import Detail
 from iw4l_cache.diff.pictures import PICTURED_TYPES, highlighted, pictures
-from iw4l_cache.diff.report import Change, by_place, summary
+from iw4l_cache.diff.report import TEXTS_SHOWN, Change, by_place, summary, text_count
 from iw4l_cache.names import printable
 from iw4l_cache.pixels import png
 
@@ -44,6 +44,7 @@ def as_html(changes: list[Change], before: str, after: str) -> str:
     drawable = [change for change in changes if change.asset.type in PICTURED_TYPES]
     drawable.sort(key=lambda change: change.earlier is None)
     pictured = {change.asset for change in drawable[:MOST_PICTURED]}
+    unfolded = text_count(changes) <= TEXTS_SHOWN
     title = _text(f"{before} \u2192 {after}")
     parts = [_HEAD, f"<title>{title}</title><h1>{title}</h1><p>{summary(changes)}</p>"]
     if drawable[MOST_PICTURED:]:
@@ -56,7 +57,7 @@ def as_html(changes: list[Change], before: str, after: str) -> str:
             subject = _text(f"{change.asset.type} {change.asset.name}")
             parts.append(f'<h3><span class="{change.verb}">{change.verb}</span> {subject}</h3>')
             if change.details:
-                parts += ["<ul>", *map(_detail, change.details), "</ul>"]
+                parts += ["<ul>", *(_detail(each, unfolded) for each in change.details), "</ul>"]
             if change.asset in pictured:
                 parts += _figures(change)
     return "\n".join([*parts, "</html>\n"])
@@ -66,10 +67,13 @@ def _text(text: str) -> str:
     return html.escape(printable(text, keep_lines=True))
 
 
-def _detail(detail: Detail) -> str:
+def _detail(detail: Detail, unfolded: bool) -> str:
+    if not detail.lines:
+        return f"<li>{_text(str(detail))}</li>"
     tags = [{"+": "ins", "-": "del"}.get(line[:1], "span") for line in detail.lines]
     lines = "".join(f"<{tag}>{_text(line)}</{tag}>" for tag, line in zip(tags, detail.lines, strict=True))
-    return f"<li>{_text(str(detail))}{lines and f'<pre>{lines}</pre>'}</li>"
+    heading = f"<summary>{_text(str(detail))}</summary>"
+    return f"<li><details{' open' * unfolded}>{heading}<pre>{lines}</pre></details></li>"
 
 
 def _figures(change: Change) -> Iterator[str]:

@@ -14,6 +14,7 @@ from iw4l_cache.names import printable
 VERBS = ("added", "removed", "changed")
 DETAILS_SHOWN = 20
 LINES_SHOWN = 60
+TEXTS_SHOWN = 20  # A newer converter may change every shader, which would bury the rest.
 
 
 class Change(NamedTuple):
@@ -64,24 +65,31 @@ def as_json(changes: list[Change]) -> dict[str, list[dict[str, Any]]]:
     return report
 
 
+def text_count(changes: list[Change]) -> int:
+    return sum(bool(detail.lines) for change in changes for detail in change.details)
+
+
 def as_lines(changes: list[Change], *, full: bool = False) -> Iterator[str]:
+    texts = 0
     for place, group in by_place(changes).items():
         yield printable(place)
         for change in group:
-            yield from _change_lines(change, full)
+            texts += text_count([change])
+            yield from _change_lines(change, full, with_text=full or texts <= TEXTS_SHOWN)
+    if texts > TEXTS_SHOWN and not full:
+        yield f"{TEXTS_SHOWN} of {texts:,} text diffs are shown (--full shows them all, and --name chooses)."
     yield summary(changes)
 
 
-def _change_lines(change: Change, full: bool) -> Iterator[str]:
+def _change_lines(change: Change, full: bool, with_text: bool) -> Iterator[str]:
     subject = printable(f"  {change.verb:7} {change.asset.type} {change.asset.name}")
     if not change.details:
         yield subject
     for detail in change.details[: None if full else DETAILS_SHOWN]:
         yield f"{subject}: {printable(str(detail))}"
-        yield from (
-            f"    {printable(line.expandtabs(4))}" for line in detail.lines[: None if full else LINES_SHOWN]
-        )
-        if not full and detail.lines[LINES_SHOWN:]:
-            yield f"    ... and {len(detail.lines) - LINES_SHOWN:,} more lines (--full shows them)"
+        lines = detail.lines if with_text else ()
+        yield from (f"    {printable(line.expandtabs(4))}" for line in lines[: None if full else LINES_SHOWN])
+        if not full and lines[LINES_SHOWN:]:
+            yield f"    ... and {len(lines) - LINES_SHOWN:,} more lines (--full shows them)"
     if not full and change.details[DETAILS_SHOWN:]:
         yield f"{subject}: ... and {len(change.details) - DETAILS_SHOWN:,} more (--full shows them)"

@@ -17,6 +17,7 @@ from iw4l_cache.inventory import Filter, asset_type
 from iw4l_cache.manifest import MANIFEST
 from iw4l_cache.places import typed_path
 from iw4l_cache.store import Store
+from iw4l_converter.bake import stages
 
 EXIT_DIFFERENT = 1
 _HASH = re.compile(r"[0-9a-fA-F]+")
@@ -69,10 +70,7 @@ def command(
     before, after = _entry(a, cache), _entry(b, cache)
     wanted = Filter([asset_type(each) for typed in types for each in typed.split(",")], names, zones)
     changes = changes_of(compare(before, after, wanted), brief=brief)
-    for typed, entry in (a, before), (b, after):
-        for problem in entry.manifest.problems:
-            if problem.fatal:
-                complain(f"{typed} lacks the assets of a file that could not be baked. {problem}")
+    _warn(a, before, b, after)
     if html:
         from iw4l_cache.diff.page import as_html  # Imports Pillow, which the rest can mostly do without.
 
@@ -83,6 +81,18 @@ def command(
         json.dumps(as_json(changes), indent=1) if print_json else "\n".join(as_lines(changes, full=full))
     )
     context.exit(EXIT_DIFFERENT if changes else 0)
+
+
+def _warn(a: str, before: Entry, b: str, after: Entry) -> None:
+    """Of what makes differences that the two builds do not have."""
+    for typed, entry in (a, before), (b, after):
+        for problem in entry.manifest.problems:
+            if problem.fatal:
+                complain(f"{typed} lacks the assets of a file that could not be baked. {problem}")
+    old, new = before.manifest.revisions, after.manifest.revisions
+    revised = any(old[stage] != new[stage] for stage in (old.keys() & new.keys()) - {stages.GLTF})
+    if revised and before.manifest.sources != after.manifest.sources:
+        complain("Different versions of iw4l baked these. Bake both again to see only how the games differ.")
 
 
 def _entry(typed: str, cache: str | None) -> Entry:

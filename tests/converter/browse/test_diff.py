@@ -5,6 +5,7 @@ import subprocess
 from html.parser import HTMLParser
 
 import pytest
+from msgspec.structs import replace
 
 from iw4l_cache.layout import pack_path
 from iw4l_cache.records.text import RawFile
@@ -125,6 +126,27 @@ def test_long_diffs_are_shortened_unless_full(iw4l, tmp_path):
     assert "... and 41 more lines" in iw4l("diff", *entries, code=1).stdout
     assert iw4l("diff", *entries, "--full", code=1).stdout.count("+new") == 50
     assert iw4l("diff", *entries, "--brief", code=1).stdout.splitlines()[1] == "  changed rawfile a"
+
+
+def test_many_text_diffs_do_not_bury_the_rest(iw4l, tmp_path):
+    entries = [
+        entry_of(tmp_path, {"mod": [RawFile.of(f"{n}.gsc", word) for n in range(25)]}).path
+        for word in ("old", "new")
+    ]
+    text = iw4l("diff", *entries, "--html", tmp_path / "a.html", code=1).stdout
+    assert (text.count("changed rawfile"), text.count("+new")) == (25, 20) and "20 of 25 text diffs" in text
+    assert iw4l("diff", *entries, "--full", code=1).stdout.count("+new") == 25
+    assert (tmp_path / "a.html").read_text("utf-8").count("<details>") == 25
+
+
+def test_builds_that_different_converters_baked_get_a_warning(iw4l, tmp_path):
+    entries = [entry_of(tmp_path, {"mod": [Weapon("gun", {"damage": damage})]}) for damage in (1, 2)]
+    for revisions, warned in ((1, 1), False), ((1, 2), True):
+        for entry, revision in zip(entries, revisions, strict=True):
+            manifest = replace(entry.manifest, revisions={"zones": revision})
+            (entry.path / "manifest.json").write_bytes(manifest.encode())
+        said = iw4l("diff", *(entry.path for entry in entries), code=1).stderr
+        assert ("Different versions of iw4l" in said) == warned
 
 
 def test_asset_text_stays_text_in_a_browser(iw4l, tmp_path):
