@@ -127,7 +127,8 @@ class Interface(Companion):
         )
         if self.playing or (bound in _EVERYWHERE and not menu.awaits_key and not (typing and len(key) == 1)):
             self._letter_used = True
-            if not repeat:
+            # A key that was already down when the menu or the chat line closed only repeats.
+            if not repeat or (actions_in(bound) and key not in self._down):
                 self._obey(key, "menu" if key == "escape" else bound)
             self._accent_waits = key == "grave" and self.console_open
         elif repeat and (key in ("enter", "escape") or menu.awaits_key):

@@ -102,3 +102,11 @@ def test_a_slip_in_autoexec_is_shown_and_the_start_goes_on(user, home):
     user.press("x")
     assert user.settings.cg_fov == 80
     assert user.interface.notice == "autoexec.cfg, line 2: Unknown command 'sett'. Did you mean set?"
+
+
+def test_a_key_that_is_held_as_the_menu_closes_takes_effect(user):
+    user.run("map mp_sample; menu")
+    user.interface.press("w")
+    user.press("escape")
+    user.interface.press("w", repeat=True)
+    assert user.session.controls.held == {"+forward"}
