@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from iw4l_cache.errors import DamagedCacheError, Iw4lError
+from iw4l_cache.names import storable
 from iw4l_cache.version import CACHE_FORMAT
 
 MANIFEST = "manifest.json"
@@ -32,6 +33,9 @@ class Problem(msgspec.Struct, frozen=True):
     offset: int | None = None
     fatal: bool = False
     stage: str = ""  # "gltf" for one that costs only a glTF file.
+
+    def __post_init__(self) -> None:
+        msgspec.structs.force_setattr(self, "message", storable(self.message))
 
     def __str__(self) -> str:
         if self.fatal:

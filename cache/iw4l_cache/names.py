@@ -21,6 +21,11 @@ def printable(text: str, *, keep_lines: bool = False) -> str:
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in kept else ascii(found[0])[1:-1], text)
 
 
+def storable(text: str) -> str:
+    """A file's name may hold bytes that are not text, which neither JSON nor UTF-8 takes. They become `?`."""
+    return text.encode(errors="replace").decode()
+
+
 def counted(number: int, noun: str) -> str:
     """'1 map', '2,000 maps'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -7,13 +7,14 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from iw4l_cache.cores import usable_cores
+
 MOST_WORKERS = 8  # More only wait for the disk.
 WORKER_BYTES = 1 << 30  # The largest retail zones inflate to 250 MB, and converting one takes thrice that.
 
 
 def default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(min(cores, MOST_WORKERS, free_memory() // WORKER_BYTES), 1)
+    return max(min(usable_cores(), MOST_WORKERS, free_memory() // WORKER_BYTES), 1)
 
 
 def free_memory() -> int:

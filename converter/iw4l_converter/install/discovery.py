@@ -8,7 +8,7 @@ from iw4l_cache.errors import Iw4lError
 from iw4l_cache.manifest import GAMES
 from iw4l_cache.names import counted
 from iw4l_converter.games.formats import identify
-from iw4l_converter.install.folder import Folder, named_file
+from iw4l_converter.install.folder import Folder, folded, named_file
 from iw4l_converter.install.game_folder import (
     GameFolder,
     archives_in,
@@ -146,10 +146,10 @@ def _add_named_zones(game: GameFolder, paths: list[Path]) -> tuple[list[File], l
     mods: list[File] = []
     archives: dict[Path, File] = {}
     companions = [
-        pattern.format(zone=path.stem.lower()) for path in paths for pattern in game.layout.map_companions
+        pattern.format(zone=folded(path.stem)) for path in paths for pattern in game.layout.map_companions
     ]
     for path in paths:
-        name, beside = path.stem.lower(), Folder(path.parent)
+        name, beside = folded(path.stem), Folder(path.parent)
         if name.startswith(MAP_PREFIX) and name in companions:
             game.zones[name] = named_file(name, path)
         elif name.startswith(MAP_PREFIX):

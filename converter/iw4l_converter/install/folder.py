@@ -4,6 +4,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
+from iw4l_cache.names import storable
 from iw4l_converter.install.model import File
 
 
@@ -30,7 +31,7 @@ class Folder:
         paths: dict[str, list[Path]] = {}
         for entry in self._entries:
             if _is_folder(entry):
-                paths.setdefault(entry.name.lower(), []).append(Path(entry.path))
+                paths.setdefault(folded(entry.name), []).append(Path(entry.path))
         return {name: Folder(*group) for name, group in paths.items()}
 
     def __truediv__(self, relative: str) -> "Folder":
@@ -43,11 +44,16 @@ class Folder:
         """By lower-case name less the suffix, in order. Of two that differ only in case, the larger counts."""
         found: dict[str, Path] = {}
         for entry in self._entries:
-            name = entry.name.lower()
+            name = folded(entry.name)
             if name.endswith(suffix) and not _is_folder(entry):
                 stem, path = name.removesuffix(suffix), Path(entry.path)
                 found[stem] = max(found[stem], path, key=_size) if stem in found else path
         return found
+
+
+def folded(name: str) -> str:
+    """What a file or a folder is known by."""
+    return storable(name.lower())
 
 
 def named_file(name: str, path: Path) -> File:

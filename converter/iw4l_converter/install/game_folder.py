@@ -9,7 +9,7 @@ from pathlib import Path
 
 from iw4l_cache.manifest import GAMES
 from iw4l_converter.games.formats import FORMATS, HEADER, IW4X, SIGNED, UNSIGNED
-from iw4l_converter.install.folder import Folder, named_file
+from iw4l_converter.install.folder import Folder, folded, named_file
 from iw4l_converter.install.layout import MAP_PREFIX, REQUIRED_ZONE, Layout, layout_of
 from iw4l_converter.install.model import File
 
@@ -143,7 +143,7 @@ def _add_zones(game: GameFolder, folder: Folder) -> None:
                 shadowed.setdefault(path.parent, []).append(path)
     for parent, paths in shadowed.items():
         if len(paths) == 1:
-            game.pass_over(paths[0], f"{game.shown(game.zones[paths[0].stem.lower()].path)} is used instead")
+            game.pass_over(paths[0], f"{game.shown(game.zones[folded(paths[0].stem)].path)} is used instead")
         else:
             game.pass_over(parent, f"{len(paths)} of its zones are also in a folder that ranks higher")
 

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import numpy as np
@@ -102,6 +103,16 @@ def test_maps_are_added_one_by_one_and_keep_their_own_assets(game, root, referen
     assert not dark.get(Image, "*lightmap0_primary").data.any()
     assert light.digest(Material, material.name) == reference.digest(Material, material.name)
     assert dark.digest(Material, material.name) != light.digest(Material, material.name)
+
+
+def test_names_that_are_not_utf_8_do_not_stop_the_bake(game, root):
+    zones = game / "zone/english"
+    (zones / "mp_frzl.ff").rename(zones / os.fsdecode(b"mp_caf\xe9.ff"))
+    (game / "main" / os.fsdecode(b"caf\xe9.iwd")).write_bytes(b"no archive")
+    jobs_of_bake(game, root)
+    entry = Store(root).entry()
+    assert list(entry.maps) == ["mp_caf?"]
+    assert [str(problem)[:8] for problem in entry.manifest.problems] == ["caf?.iwd"]
 
 
 def test_a_missing_image_is_a_named_problem_and_the_map_stays(game, root):

@@ -1,9 +1,10 @@
 """Painting, tracing and deflating release the GIL, so threads are enough to use every core."""
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+from iw4l_cache.cores import usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -12,5 +13,5 @@ MAX_THREADS = 8
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
+    with ThreadPoolExecutor(min(usable_cores(), MAX_THREADS)) as pool:
         return list(pool.map(work, items))
