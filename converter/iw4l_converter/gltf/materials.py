@@ -44,6 +44,14 @@ class Mixing(Enum):
     MULTIPLY = auto()
 
 
+_COLOR_KINDS = {
+    Mixing.COVER: Kind.SOLID,
+    Mixing.BLEND: Kind.COLOR,
+    Mixing.ADD: Kind.GLOW,
+    Mixing.MULTIPLY: Kind.STAIN,
+}
+
+
 @dataclass(frozen=True)
 class Look:
     """A material of the document, and what it asks of the meshes that wear it."""
@@ -163,7 +171,8 @@ class Materials:
 
     def _surface(self, material: Material, mixing: Mixing) -> gl.PbrMetallicRoughness:
         surface = gl.PbrMetallicRoughness(metallicFactor=0.0)
-        kind = {Mixing.ADD: Kind.GLOW, Mixing.MULTIPLY: Kind.STAIN}.get(mixing, Kind.COLOR)
+        cut_out = mixing is Mixing.COVER and material.main_state["alpha_range"][0]
+        kind = Kind.COLOR if cut_out else _COLOR_KINDS[mixing]
         color = _constant(material, "colorTint", (1, 1, 1, 1)).clip(0, 1) ** (2, 2, 2, 1)
         surface.baseColorTexture = self._picture(kind, material.color_map)
         if surface.baseColorTexture is None and _is_water(material):

@@ -19,10 +19,17 @@ from iw4l_converter.gltf.units import srgb_bytes
 _LONGEST_STEM = 40  # Blender cuts names at 63 characters, and Windows paths at 260.
 _GLOSS_OCTAVES = 9.3775  # The shaders' highlight has a Phong exponent of about 2 ** (this * gloss).
 _STAINED_GREY = 0.5  # What a stain is taken to lie on.
+_WITH_ALPHA = (
+    PixelFormat.BGRA8,
+    PixelFormat.LA8,
+    PixelFormat.BC2,
+    PixelFormat.BC3,
+)  # BC1 is black where clear.
 
 
 class Kind(StrEnum):
     COLOR = "color"
+    SOLID = "solid"  # Of an opaque surface's, less an alpha by which older Blenders would darken it.
     GLOW = "glow"  # Of an added colour map: its brightness becomes alpha.
     STAIN = "stain"  # Of a multiplying one: its darkness becomes alpha.
     NORMAL = "normal"
@@ -40,7 +47,7 @@ class Texture(msgspec.Struct, frozen=True, array_like=True):
 
     @property
     def name(self) -> str:
-        return self.image if self.kind is Kind.COLOR else f"{self.image}_{self.kind}"
+        return self.image if self.kind in (Kind.COLOR, Kind.SOLID) else f"{self.image}_{self.kind}"
 
     @property
     def file_name(self) -> str:
@@ -59,6 +66,8 @@ def texture_of(scope: Scope, kind: Kind, name: str) -> Texture | None:
     for pack, listing in scope.holders(Image.TYPE, name):
         image = pack.read(Image, listing)
         if image.levels:
+            if kind is Kind.SOLID and image.format not in _WITH_ALPHA:
+                kind = Kind.COLOR  # One file then serves both uses.
             return Texture(kind, listing.name, listing.digest, image.width * image.height)
     return None
 
@@ -130,6 +139,7 @@ def _roughness(image: Image) -> np.ndarray:
 
 _CONVERSIONS = {
     Kind.COLOR: _color,
+    Kind.SOLID: lambda image: _rgb(rgba(image)),
     Kind.GLOW: _glow,
     Kind.STAIN: _stain,
     Kind.NORMAL: _normal,

@@ -33,7 +33,11 @@ def real(reference, name):
 def test_colour_tint_specular_and_gloss():
     export, made = painted(Kind.MODEL, "red", None, "shine", tint=(0.5, 1, 1, 1))
     surface = made.pbrMetallicRoughness
-    assert picture(export, surface.baseColorTexture)[0, 0].tolist() == [200, 0, 0, 100]
+    assert picture(export, surface.baseColorTexture)[0, 0].tolist() == [
+        200,
+        0,
+        0,
+    ]  # Opaque, so without alpha.
     assert (surface.baseColorFactor, surface.metallicFactor, made.alphaMode) == ([0.25, 1, 1, 1], 0, "OPAQUE")
     assert picture(export, made.extensions["KHR_materials_specular"]["specularColorTexture"])[
         0, 0
@@ -51,7 +55,8 @@ def test_the_tangents_and_the_normal_map_give_the_games_normal():
 
 
 def test_cut_outs_and_glass():
-    _, leaf = painted(Kind.MODEL_CUTOUT, "red")
+    export, leaf = painted(Kind.MODEL_CUTOUT, "red")
+    assert picture(export, leaf.pbrMetallicRoughness.baseColorTexture)[0, 0].tolist() == [200, 0, 0, 100]
     assert (leaf.alphaMode, leaf.alphaCutoff, leaf.doubleSided) == ("MASK", 0.5, True)
     assert painted(Kind.MODEL_GLASS, "red")[1].alphaMode == "BLEND"
 
@@ -112,4 +117,4 @@ def test_one_tinted_mesh_gives_all_of_its_material_vertex_colours():
 def test_a_shared_textures_address_is_percent_encoded():
     scope = Scope.of([tile(), make_material("paint", Kind.MODEL, "a+b@c"), swatch("a+b@c", (9,) * 4)])
     image, *_ = export_model(scope, "tile", ModelOptions(), "../textures").document.gltf.images
-    assert image.uri.startswith("../textures/a%2Bb%40c-color-")
+    assert image.uri.startswith("../textures/a%2Bb%40c-")
