@@ -126,6 +126,12 @@ def test_ground_that_is_all_but_flat_never_holds_a_player_fast():
         assert length(player.origin) > 60, yaw
 
 
+def test_an_overhang_is_slid_along_on_rising_ground():
+    rise = box((-500, -500, 0), (500, 500, 400), sides=[(-0.1, 0, 0.995, 50)])
+    eaves = box((-500, -100, 0), (500, 500, 400), sides=[(0, -0.8, -0.6, -90)])
+    assert walked(rise, eaves, right=-1, start=(0, 0, 53))[1].origin.x > 120
+
+
 def test_a_ladder_is_grasped_from_ground_that_rises_to_it():
     rise = box((0, -500, 0), (100, 500, 99), sides=[(-0.28, 0, 0.96, 0)])
     for boxes in (rise, wall(200, flags=SurfaceFlags.LADDER)), (wall(200, flags=SurfaceFlags.LADDER), rise):

@@ -9,7 +9,7 @@ from iw4l_player.sim.state import Player, State
 from iw4l_player.sim.tables import Tables
 from iw4l_player.sim.terms import TICK
 
-_CONTACTS = 5
+_CONTACTS = 8
 _INTO = -0.01  # A velocity leads into a surface if its part along the normal is below this.
 # A move along a surface leans away from it by this share. One that is exactly parallel leads into it as often
 # as not once it is rounded, and would get nowhere.
@@ -23,11 +23,13 @@ def slide(
     """Where the box ends, its velocity there, and whether a wall was in the way.
 
     On foot the velocity is level and stays so: floors lift the box without slowing it, and anything steeper
-    is an upright wall. In the air, every surface simply takes away the part of the velocity that leads into it.
+    is an upright wall along its crease with the floor. In the air, every surface simply takes away the part
+    of the velocity that leads into it.
     """
-    time_left, climb, blocked = TICK, 0.0, False
+    time_left, floor, blocked = TICK, UP, False
     last, before_last, away = ZERO, ZERO, ZERO
     for _ in range(_CONTACTS):
+        climb = -dot(velocity, floor) / floor.z if on_foot else 0.0
         move = (velocity + UP * climb + away) * time_left
         if dot(move, move) < 1e-8:
             break
@@ -39,11 +41,11 @@ def slide(
         normal = hit.normal
         away += normal * (length(velocity) * _LEANING)
         if on_foot and normal.z >= WALKABLE:
-            climb = -dot(velocity, normal) / normal.z
+            floor = normal
             continue
         blocked = blocked or normal.z < WALKABLE
         if on_foot:
-            normal, climb = unit(flat(normal)), 0.0
+            normal = unit(flat(normal - floor * (normal.z / floor.z)))
         velocity = _deflect(velocity, normal, last, before_last)
         last, before_last = normal, last
     return origin, velocity, blocked
