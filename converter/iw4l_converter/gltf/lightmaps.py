@@ -15,6 +15,7 @@ _SPARE_ROWS = 4  # Below the pages, for surfaces that have none.
 _STAND_IN_LIGHT = 0.25
 _LARGEST_PAGE = 2048
 _T5_WHITE = 31.875
+_T5_PLAIN_EXPOSURE = 8.0  # Shows a light of 1 as white.
 
 
 def slopes(across: np.ndarray, down: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -24,7 +25,9 @@ def slopes(across: np.ndarray, down: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 def exposure_of(world: World) -> float:
     """What Black Ops multiplies its light by before showing it."""
-    return world.daylight.exposure if world.daylight and world.daylight.exposure > 0 else 1.0
+    if world.daylight is None:
+        return 1.0
+    return (world.daylight.exposure if world.daylight.exposure > 0 else 1.0) / _T5_PLAIN_EXPOSURE
 
 
 class Atlas:

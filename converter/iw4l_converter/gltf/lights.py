@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from iw4l_cache.records.lighting import LightKind
+from iw4l_cache.records.lighting import LIGHT, LightKind, Lights
+from iw4l_cache.records.world import World
+from iw4l_cache.scope import Scope
 from iw4l_cache.space import quaternion_from_angles
 from iw4l_converter.gltf.export import Export, aimed
 from iw4l_converter.gltf.units import METRES_PER_INCH, finite, linear, numbers
@@ -15,6 +17,15 @@ _LUX_OF_WHITE = 683 * math.pi
 _MATCHED_AT = 0.4  # A lamp fades otherwise than the games': the two agree at this share of its radius.
 _NARROWEST_CONE = 0.01
 _TYPES = {LightKind.SUN: "directional", LightKind.SPOT: "spot", LightKind.OMNI: "point"}
+
+
+def primary_lights(scope: Scope) -> np.ndarray:
+    """Rows of LIGHT. Black Ops keeps its sun's colour with the world."""
+    lights = scope.find_only(Lights)
+    rows = lights.lights.copy() if lights else np.zeros(0, LIGHT)
+    if daylight := scope.only(World).daylight:
+        rows["diffuse"][rows["kind"] == LightKind.SUN] = daylight.diffuse
+    return rows
 
 
 def light_colors(lights: np.ndarray, exposure: float) -> np.ndarray:

@@ -21,7 +21,6 @@ from iw4l_cache.records.entities import (
     submodel_of,
     word_of,
 )
-from iw4l_cache.records.lighting import LIGHT, Lights
 from iw4l_cache.records.material import Material
 from iw4l_cache.records.model import Model
 from iw4l_cache.records.world import SurfaceGroup, World
@@ -31,7 +30,7 @@ from iw4l_converter.gltf.baked import BakedLight
 from iw4l_converter.gltf.collision import CollisionMeshes
 from iw4l_converter.gltf.export import Export, aimed
 from iw4l_converter.gltf.lightmaps import Atlas
-from iw4l_converter.gltf.lights import add_lights
+from iw4l_converter.gltf.lights import add_lights, primary_lights
 from iw4l_converter.gltf.models import rigid_parts
 from iw4l_converter.gltf.parts import Part, pane_part, world_parts
 from iw4l_converter.gltf.sky import add_sky
@@ -73,8 +72,7 @@ class _Map:
         self._scope, self._document = export.scope, export.document
         self._world = world = self._scope.only(World)
         self._collision = self._scope.find_only(Collision)
-        lights = self._scope.find_only(Lights)
-        self._lights = lights.lights if lights else np.zeros(0, LIGHT)
+        self._lights = primary_lights(self._scope)
         self._atlas = Atlas(self._scope)
         self._baked = BakedLight(world, self._lights, self._atlas) if options.baked_lighting else None
         self._lightmap = lightmap_texture(self._scope, self._atlas) if world.lightmaps else None

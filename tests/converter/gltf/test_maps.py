@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from iw4l_cache.pixels import rgba
 from iw4l_cache.records.collision import BRUSH, BRUSH_SIDE
 from iw4l_cache.records.entities import Entities, Glass
 from iw4l_cache.records.image import Image, PixelFormat
-from iw4l_cache.records.world import BRUSH_MODEL, Lightmap, World
+from iw4l_cache.records.world import BRUSH_MODEL, Daylight, Lightmap, World
 from iw4l_cache.scope import Scope
 from iw4l_cache.space import normalized
 from iw4l_cache.trace.rays import Soup
@@ -113,6 +114,16 @@ def test_black_ops_light_is_shares_of_colour_times_brightness():
     world = World("w", brush_models=np.zeros(1, BRUSH_MODEL), lightmaps=(Lightmap("a", "b", "c"),))
     light = Atlas(Scope.of([world, shares, scales])).baked_light()[0, 0]
     assert light == pytest.approx(np.array([4 * 16 / 31, 2 * 11 / 31, 4 * 4 / 31]) * 0.375, abs=0.01)
+
+
+def test_black_ops_sun_is_as_bright_as_the_player_shows_it(reference):
+    """Its exposure counts in eighths."""
+    world = replace(
+        reference.only(World), daylight=Daylight((4.0,) * 4, (4.0,) * 4, 2.0, (0.0, 0.0), (0.0,) * 4)
+    )
+    gltf = export_map(reference.plus([world]), MapOptions(), "textures").document.gltf
+    sun = next(each for each in gltf.extensions["KHR_lights_punctual"]["lights"] if each["name"] == "sun")
+    assert sun["intensity"] == pytest.approx(683 * np.pi)
 
 
 def test_baked_lighting_shows_sun_and_shadow_on_the_same_ground(plain, reference):
