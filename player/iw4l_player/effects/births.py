@@ -139,7 +139,7 @@ def conceive(pools: Pools, emitter_row: int, element_row: int, sequence: int, tu
     elapsed, moved = pools.now - emitter.last_time, emitter.place.origin - emitter.last_origin
     share = (turn - emitter.last_time) / elapsed if elapsed > 0.0 else 1.0
     _put(particle, element, emitter, emitter.last_origin + moved * share)
-    particle.previous = NONE
+    particle.previous = particle.placed_at = NONE
     if element.kind == ElementKind.TRAIL:
         particle.previous, emitter.newest[element.trail] = emitter.newest[element.trail], row
         particle.travelled = emitter.travelled + length(moved) * share

@@ -18,8 +18,9 @@ _SUNNY_SIDE = 0.5  # The share of a puff that the sun reaches.
 
 @kernel
 def light_newborn(pools: Pools, site: Site) -> None:
-    pools.counts.unlit = 0
-    for row in span(pools.particle_rows, 0, pools.counts.particles):
+    counts = pools.counts
+    counts.unlit = 0
+    for row in span(pools.particle_rows, counts.elders, counts.particles - counts.elders):
         particle = pools.particles[row]
         if particle.awaits_light:
             emitter = pools.emitters[particle.emitter]

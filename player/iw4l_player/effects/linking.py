@@ -2,8 +2,11 @@
 
 from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
+from iw4l_cache.native.maths import length
 from iw4l_cache.native.structs import Array, i32, span
+from iw4l_cache.physique import GRAVITY
 from iw4l_cache.records.effect import ElementFlag, ElementKind, Spawning
+from iw4l_player.effects.curves import SECONDS
 from iw4l_player.effects.tables import (
     MAX_TRAILS,
     NONE,
@@ -49,6 +52,9 @@ def link(tables: Definitions, effect: int, firsts: tuple[int, int, int, int], ch
             element.flags |= _COLLIDES
             element.gravity.base, element.gravity.amplitude = 1.0, 0.0
             element.bounce.base, element.bounce.amplitude = 0.2, 0.2
+        element.top_speed = _top_speed(
+            element, span(tables.velocities, element.first_velocity, element.velocity_count)
+        )
         if element.spawning == Spawning.LOOPING:
             definition.last_birth = max(definition.last_birth, element.last_birth)
 
@@ -80,6 +86,20 @@ def _sum_velocities(samples: Array[Velocity]) -> None:
         early, late = samples[row - 1], samples[row]
         _add_step(late.local_sum, early.local_sum, early.local, late.local, half_step)
         _add_step(late.world_sum, early.world_sum, early.world, late.world, half_step)
+
+
+@subroutine
+def _top_speed(element: Element, samples: Array[Velocity]) -> float:
+    speed = 0.0
+    for sample in samples:
+        speed = max(speed, _longest(sample.local) + _longest(sample.world))
+    pull = max(abs(element.gravity.base), abs(element.gravity.base + element.gravity.amplitude))
+    return speed + pull * GRAVITY * (_most(element.life_ms) + 1) * SECONDS
+
+
+@subroutine
+def _longest(vectors: VectorRange) -> float:
+    return length(vectors.base + vectors.amplitude * 0.5) + 0.5 * length(vectors.amplitude)
 
 
 @subroutine

@@ -12,7 +12,7 @@ from iw4l_cache.records.effect import ElementFlag, ElementKind, Spawning
 from iw4l_cache.records.shapes import Layer
 from iw4l_cache.trace.sweep import sweep
 from iw4l_player.effects.births import conceive, is_wanted, pick_whole, start_child, start_emitter
-from iw4l_player.effects.curves import axes_of, element_of, position_at, velocity_at, visual_of
+from iw4l_player.effects.curves import SECONDS, axes_of, element_of, position_at, velocity_at, visual_of
 from iw4l_player.effects.marks import stamp
 from iw4l_player.effects.places import Luck, chance, in_view, outward, pick, point, stir, turn
 from iw4l_player.effects.tables import (
@@ -62,9 +62,10 @@ def advance(pools: Pools, time: float, camera: tuple[Vec, Vec, float, float], re
 
     for index in range(counts.particles - 1, -1, -1):
         particle = pools.particles[pools.particle_rows[index]]
-        if not _live(pools, particle):
+        if not (_stays_unseen(pools, particle) or _live(pools, particle)):
             pools.emitters[particle.emitter].particle_count -= 1
             counts.particles = _free(pools.particle_rows, index, counts.particles)
+    counts.elders = counts.particles
     while counts.pending:
         counts.pending -= 1
         _spawn(pools, pools.pending[counts.pending])
@@ -155,6 +156,17 @@ def _due(pools: Pools, emitter: Emitter, element: Element, index: int) -> tuple[
 
 
 @subroutine
+def _stays_unseen(pools: Pools, particle: Particle) -> bool:
+    """Most particles are out of view, and too slow to have come into it."""
+    age = pools.now - particle.born
+    if particle.placed_at < 0.0 or age >= particle.life:
+        return False
+    element = element_of(pools, particle)
+    strayed = element.top_speed * abs(age - particle.placed_at) * SECONDS
+    return not in_view(pools.eye, particle.position, element.size + strayed)
+
+
+@subroutine
 def _live(pools: Pools, particle: Particle) -> bool:
     """Act out what has happened to a particle by now. Gives whether it is still there."""
     element, age = element_of(pools, particle), pools.now - particle.born
@@ -173,6 +185,8 @@ def _live(pools: Pools, particle: Particle) -> bool:
             if particle.strikes and not _strike(pools, particle, element):
                 return False
             _look_ahead(pools, particle, element)
+    elif not particle.follows and element.kind != ElementKind.TRAIL:
+        particle.placed_at = age
     particle.position = position_at(pools, particle, age)
     particle.alive = age < particle.life
     if not particle.alive and element.on_death != NONE:

@@ -96,6 +96,7 @@ class Element(Struct):
     last_birth: f64  # After the effect's start.
     longest: f64  # From a particle's turn until nothing of it can be left.
     size: f32  # The farthest that it is ever drawn from its position.
+    top_speed: f32  # Unless it bounces.
     trail: u8  # Which of its effect's trails it is.
 
 
@@ -210,7 +211,8 @@ class Particle(Struct):
     life: f32
     seed: u32
     sequence: i32
-    position: Vec  # In this frame.
+    position: Vec  # In this frame, if it is anywhere near the view.
+    placed_at: f32  # Its age at that position; NONE if that must be found in every frame.
     follows: flag  # Its axes are the emitter's, and not `place`.
     place: Place
     start: Vec  # In its axes.
@@ -311,7 +313,8 @@ class Counts(Struct):
     emitters: i32
     particles: i32
     pending: i32
-    unlit: i32  # Particles that await their light.
+    elders: i32  # The first particles, which were born before this frame.
+    unlit: i32  # Those of the rest that await their light.
     noises: i32
     marks: i32  # These two only grow: their tables are rings.
     mark_quads: i32

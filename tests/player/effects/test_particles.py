@@ -141,6 +141,21 @@ def test_a_loop_keeps_its_interval_and_count():
     assert len(bench.at(1250)) == 0 == bench.playing.pools.counts.emitters
 
 
+def test_what_flies_or_falls_into_view_is_seen_as_soon_as_if_it_had_been_watched():
+    narrow = Camera((-600, 0, 100), (0, 0, 0), 10)
+    spray = {"count": (30, 0), "origin": ((0, 0, 0), (0, 200, 300)), "gravity": (0.2, 0.6)}
+    watched, ignored = (
+        one(speeds=((0, 0, 0), (0, -400, 0)), **spray).play("it", (0, 100, 200)) for _ in "ab"
+    )
+    seen = 0
+    for time in range(0, 1000, 10):
+        watched.at(time)
+        expected = watched.at(time, narrow)["corners"]
+        assert ignored.at(time, narrow)["corners"] == approx(expected)
+        seen += len(expected)
+    assert seen > 100
+
+
 def test_the_frame_rate_changes_nothing():
     spray = {
         "origin": ((0, -30, 0), (0, 60, 60)),
