@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from iw4l_cache.layout import pack_path
 from iw4l_cache.records.text import RawFile
 from iw4l_cache.records.weapon import Weapon
+from iw4l_cache.store import Store
 from tests.cache.entries import entry_of, image
 from tests.commands import bake
 from tests.converter.browse.edits import blacken, copy_of_reference, edit_zone, floats
@@ -49,9 +50,7 @@ def updates(data, once):
         ):
             update()
             bake("--games", game, "--cache", folder / "cache", "--no-gltf", "--jobs", 1)
-            hashes.append(
-                json.loads(bake("info", "--json", "--cache", folder / "cache").stdout)["install_hash"]
-            )
+            hashes.append(Store(folder / "cache").entry().path.name)
         (folder / "hashes").write_text(" ".join(hashes))
 
     folder = once("updates", make)

@@ -31,6 +31,7 @@ _VERTEX_SHADER, _FRAGMENT_SHADER, _LINK_STATUS = 0x8B31, 0x8B30, 0x8B82
 _RGBA, _RGBA32F, _FLOAT, _FRAMEBUFFER, _COLOR_ATTACHMENT = 0x1908, 0x8814, 0x1406, 0x8D40, 0x8CE0
 _TEXTURE_2D, _TEXTURE_3D, _TEXTURE_CUBE, _CUBE_FACE, _TEXTURE0 = 0x0DE1, 0x806F, 0x8513, 0x8515, 0x84C0
 _FEEDBACK, _INTERLEAVED, _STREAM_READ, _DISCARD = 0x8C8E, 0x8C8C, 0x88E1, 0x8C89
+_TEXTURE_MULTISAMPLE, _DRAW_FRAMEBUFFER, _NEAREST = 0x9100, 0x8CA9, 0x2600
 _CLAMPS = 0x891A, 0x891B, 0x891C
 _POINTS, _TRIANGLES, _COLOR_BIT = 0, 4, 0x4000
 _TRIANGLE = "gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);"
@@ -153,6 +154,22 @@ class Machine:
         self.gl.ReadPixels(0, 0, SIDE, SIDE, _RGBA, _FLOAT, pixels)
         return pixels
 
+    def draw_multisampled(self):
+        """The mean of four samples in each pixel."""
+        gl, many = self.gl, self._name(self.gl.GenFramebuffers)
+        texture = self._name(gl.GenTextures)
+        gl.BindTexture(_TEXTURE_MULTISAMPLE, texture)
+        gl.function("TexImage2DMultisample", "uiuiii")(_TEXTURE_MULTISAMPLE, 4, _RGBA32F, SIDE, SIDE, 1)
+        gl.BindFramebuffer(_DRAW_FRAMEBUFFER, many)
+        gl.FramebufferTexture(_DRAW_FRAMEBUFFER, _COLOR_ATTACHMENT, texture, 0)
+        pixels = self.draw()  # Reads the plain target, which is filled next.
+        gl.BindFramebuffer(_FRAMEBUFFER, many)
+        gl.BindFramebuffer(_DRAW_FRAMEBUFFER, self._target)
+        gl.function("BlitFramebuffer", "iiiiiiiiuu")(*(0, 0, SIDE, SIDE) * 2, _COLOR_BIT, _NEAREST)
+        gl.BindFramebuffer(_FRAMEBUFFER, self._target)
+        gl.ReadPixels(0, 0, SIDE, SIDE, _RGBA, _FLOAT, pixels)
+        return pixels
+
     def _pixels(self, uniform, registers):
         def trial(number):
             self.set(uniform, self.constants[number, list(registers)])
@@ -206,7 +223,8 @@ class Machine:
         texture = self._name(gl.GenTextures)
         gl.BindTexture(_TEXTURE_2D, texture)
         gl.TexImage2D(_TEXTURE_2D, 0, _RGBA32F, SIDE, SIDE, 0, _RGBA, _FLOAT, None)
-        gl.BindFramebuffer(_FRAMEBUFFER, self._name(gl.GenFramebuffers))
+        self._target = self._name(gl.GenFramebuffers)
+        gl.BindFramebuffer(_FRAMEBUFFER, self._target)
         gl.FramebufferTexture(_FRAMEBUFFER, _COLOR_ATTACHMENT, texture, 0)
         gl.Viewport(0, 0, SIDE, SIDE)
 

@@ -229,6 +229,16 @@ def test_pixels_lie_where_direct3d_9_puts_them(machine):
     assert (machine.draw()[0, 0] == -1).all()
 
 
+@pytest.mark.parametrize(("modifier", "strays"), [("", True), ("_centroid", False)])
+def test_a_centroid_input_is_never_taken_from_outside_its_triangle(machine, modifier, strays):
+    beyond_the_edge = (
+        "def c0, 0.59, 0, 1000, 0; sub r0, v0.y, v0.x; sub r0, r0, c0.x; cmp oC0, r0, c0.y, c0.z"
+    )
+    _draw_quarter(machine, shader(f"ps_3_0; dcl_texcoord{modifier} v0; {beyond_the_edge}"))
+    pixels = machine.draw_multisampled()
+    assert (pixels > 0).any() == strays and (pixels == 0).any()
+
+
 @pytest.mark.parametrize(("alpha", "kept"), [(127.4, False), (127.6, True), (300, True)])
 def test_alpha_test_rounds_to_a_byte(machine, alpha, kept):
     _draw_quarter(machine, shader("ps_3_0; mov oC0, c0"), alpha_test=True)

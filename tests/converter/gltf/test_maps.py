@@ -61,7 +61,9 @@ def test_what_an_explosion_would_reveal_and_cracked_windows_are_not_drawn(refere
         car | {"script_exploder": "1", "targetname": "exploder"},
         car | {"script_prefab_exploder": "1", "targetname": "ExploderChunk"},
     )
-    export = export_map(reference.plus([Entities("cars", cars)]), MapOptions(sky=False))
+    export = export_map(
+        reference.plus([Entities(reference.only(Entities).name, cars)]), MapOptions(sky=False)
+    )
     whole, intact, *later = (node for node in export.document.gltf.nodes if "classname" in node.extras)
     assert 0 < triangle_count(export, intact.mesh) < triangle_count(export, whole.mesh)
     assert [node.mesh for node in later] == [None, None]
