@@ -51,8 +51,8 @@ _OVER_LIFE, _LIMITED_LOOPS = int(AtlasFlag.PLAY_OVER_LIFE), int(AtlasFlag.LIMITE
 
 
 @kernel
-def draw(pools: Pools, scene: Filled, seen: int) -> tuple[int, int, int]:
-    """`seen` particles are in view. Gives the scene's new counts of models, lights and quads."""
+def draw(pools: Pools, scene: Filled, seen: int) -> None:
+    """`seen` particles are in view."""
     _draw_marks(pools, scene)
     for shard in span(pools.shards, 0, len(pools.shards) if pools.now < pools.shards_until else 0):
         if 0.0 <= pools.now - shard.began < shard.life:
@@ -62,7 +62,6 @@ def draw(pools: Pools, scene: Filled, seen: int) -> tuple[int, int, int]:
     for tracer in pools.tracers:
         if tracer.speed > 0.0:
             _draw_tracer(pools, scene, tracer)
-    return scene.placed_count, scene.light_count, scene.quad_count
 
 
 @subroutine

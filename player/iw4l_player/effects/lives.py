@@ -23,6 +23,7 @@ from iw4l_player.effects.tables import (
     Element,
     Emitter,
     Eye,
+    Outlook,
     Particle,
     Place,
     Pools,
@@ -44,20 +45,18 @@ _DISTANCE_BITS, _RANK_BITS, _ELEMENT_BITS = 12, 8, 6
 
 
 @kernel
-def advance(pools: Pools, time: float, camera: tuple[Vec, Vec, float, float], requests: int) -> int:
-    """Gives how many particles are in view. Sorted, their keys in `order` run from far to near.
-
-    `camera` is its origin, its angles, its field of view and its aspect. Time stands still rather than go back.
-    """
-    counts, elapsed = pools.counts, max(time - pools.now, 0.0)
-    pools.now = max(time, pools.now)
+def advance(pools: Pools) -> int:
+    """Gives how many particles are in view. Sorted, their keys in `order` run from far to near."""
+    counts, outlook = pools.counts, pools.outlook
+    elapsed = max(outlook.time - pools.now, 0.0)
+    pools.now = max(outlook.time, pools.now)
     pools.effort_left = int(min(_LEAST_EFFORT + _EFFORT_A_MILLISECOND * elapsed, _MOST_EFFORT))
-    _look(pools.eye, camera[0], camera[1], camera[2], camera[3])
+    _look(pools.eye, outlook)
     counts.pending, counts.noises = counts.emitters, 0
     for index in range(counts.emitters):
         pools.pending[index] = pools.emitter_rows[index]
         _ride(pools, pools.emitters[pools.emitter_rows[index]])
-    for request in span(pools.requests, 0, requests):
+    for request in span(pools.requests, 0, outlook.requests):
         start_emitter(pools, request, 0)
 
     for index in range(counts.particles - 1, -1, -1):
@@ -79,11 +78,11 @@ def advance(pools: Pools, time: float, camera: tuple[Vec, Vec, float, float], re
 
 
 @subroutine
-def _look(eye: Eye, origin: Vec, angles: Vec, fov: float, aspect: float) -> None:
-    point(eye.place, origin, Vec(1.0, 0.0, 0.0), UP)
-    turn(eye.place, angles * math.radians(1.0))
-    eye.half_width = math.tan(math.radians(fov / 2.0))
-    eye.half_height = eye.half_width / aspect
+def _look(eye: Eye, outlook: Outlook) -> None:
+    point(eye.place, outlook.origin, Vec(1.0, 0.0, 0.0), UP)
+    turn(eye.place, outlook.angles * math.radians(1.0))
+    eye.half_width = math.tan(math.radians(outlook.fov / 2.0))
+    eye.half_height = eye.half_width / outlook.aspect
 
 
 @subroutine

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from iw4l_cache.native.structs import clear
-from iw4l_cache.native.vector import ZERO, Vec
 from iw4l_cache.records.effect import ElementKind, Tracer
 from iw4l_cache.scope import Scope
 from iw4l_cache.trace.sweep import Geometry
@@ -44,6 +43,7 @@ class Playing:
         self.library = Library(pools.definitions, stage)
         self.removed = pools.ground.removed.rows  # The match's parts that are gone; the caller's to write.
         self._site, self._counts, self._requests = stage.frame.site, pools.counts, pools.requests.rows
+        self._outlook = pools.outlook.as_numpy
         self._tallies = pools.counts.raw.data.cast("i")
         self._anchors = pools.anchors.rows
         self._needed_at = self._anchors["needed_at"]
@@ -134,16 +134,20 @@ class Playing:
         pools, requests, self._request_count = self.pools, self._request_count, 0
         if not (requests or self._tracer_count or self._shard_count or any(self._tallies)):
             return
-        seen = advance(pools, time, (Vec(*camera.origin), Vec(*camera.angles), camera.fov, aspect), requests)
+        self._outlook[()] = time, tuple(camera.origin), tuple(camera.angles), camera.fov, aspect, requests
+        seen = advance(pools)
         if seen:
             self._order[:seen].sort()
         if self._counts.unlit:
             light_newborn(pools, self._site)
-        scene.placed_count, scene.light_count, scene.quad_count = draw(pools, scene.filled(), seen)
+        filled = scene.filled()
+        draw(pools, filled, seen)
+        scene.placed_count, scene.light_count = filled.placed_count, filled.light_count
+        scene.quad_count = filled.quad_count
 
     def load_kernels(self) -> None:
         """So that no frame waits for one."""
-        advance(self.pools, 0.0, (ZERO, ZERO, 90.0, 1.0), 0)
+        advance(self.pools)
         light_newborn(self.pools, self._site)
         draw(self.pools, Scene().filled(), 0)
         self.clear()

@@ -160,6 +160,17 @@ class Eye(Struct):
     half_height: f32
 
 
+class Outlook(Struct):
+    """What a frame asks for. Writing it in one go is quicker than passing its fields."""
+
+    time: f64
+    origin: Vec
+    angles: Vec
+    fov: f32
+    aspect: f32
+    requests: i32
+
+
 class Anchor(Struct):
     place: Place
     holder: i32  # Changes when it is let go, which stops the effects that ride it.
@@ -324,6 +335,7 @@ class Pools(Struct):
     now: f64
     effort_left: i32  # Births and traces that this frame may still make.
     shards_until: f64  # When the last of them goes.
+    outlook: Outlook
     eye: Eye
     counts: Counts
     definitions: Definitions
