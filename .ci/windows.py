@@ -27,7 +27,9 @@ exit /b %code%
 """
 LAUNCHERS = {
     "iw4l-bake": """set "games="
-if not "%~1"=="" if /i "%~1"=="%~f1" if exist "%~1\\" set "games=--games"
+if "%~1"=="" goto bake
+if "%~1"=="%~f1" if exist "%~1\\" set "games=--games"
+:bake
 %iw4l% iw4l_converter %games% %*
 set code=%errorlevel%
 if "%~1"=="" if not %code%==0 echo You can also drop the game's folder on iw4l-bake.cmd, or start play-the-sample.cmd.

@@ -76,9 +76,8 @@ class Variant:
             # numba keeps each `raise` as a pickle among the machine code's constants.
             kind, arguments, _ = pickle.loads(ctypes.string_at(*calling.FAILURE.unpack_from(buffer)))
             raise kind(*arguments or ())
-        return self.kernel.result and calling.result(
-            self.kernel.result, iter(self._result.unpack_from(buffer))
-        )
+        hint = self.kernel.result
+        return calling.result(hint, iter(self._result.unpack_from(buffer))) if hint else None
 
     def _make(self) -> bytes:
         function = self.kernel.function

@@ -8,7 +8,6 @@ start, and a lock beside a kernel's machine code keeps two from compiling the sa
 import atexit
 import gc
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -23,6 +22,7 @@ from pathlib import Path
 import numpy as np
 
 from iw4l_cache.compiling import announce
+from iw4l_cache.cores import usable_cores
 from iw4l_cache.kernels import Kernel, Variant
 from iw4l_cache.places import compiled_folder
 from iw4l_cache.timeline import timed
@@ -42,7 +42,9 @@ def precompile(lanes: Sequence[Lane]) -> None:
         helpers: list[subprocess.Popen[bytes]] = []
         try:
             with suppress(OSError):
-                helpers += (_start_helper(busy[at:] + busy[:at]) for at in range(min(len(busy), _cores())))
+                helpers += (
+                    _start_helper(busy[at:] + busy[:at]) for at in range(min(len(busy), usable_cores()))
+                )
             _follow(helpers, _missing(variants_of(busy)))
         finally:
             announce("")
@@ -70,10 +72,6 @@ def variants_of(lanes: Sequence[Lane]) -> list[Variant]:
 
 def _missing(variants: Sequence[Variant]) -> list[Variant]:
     return [variant for variant in variants if not (variant.entry or variant.file.read())]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _start_helper(lanes: Sequence[Lane]) -> subprocess.Popen[bytes]:
