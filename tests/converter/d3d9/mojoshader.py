@@ -65,10 +65,20 @@ def corrected_glsl(bytecode):
     text = re.sub(r"(vec4 ps_vPos = ).*", r"\1vec4(gl_FragCoord.xy - 0.5, 0.0, 0.0);", text)
     text = text.replace("exp2(", "finite_exp2(")
     text = re.sub(r"\btexture(Cube|3D)Grad\(", r"texture\1GradARB(", text)  # It forgets these names.
-    text = _with_exact_definitions(text, bytecode)
+    text = _with_early_sampling(_with_exact_definitions(text, bytecode))
     helpers = "#define abs_log2(x) log2(abs(x))\n#define abs_inversesqrt(x) inversesqrt(abs(x))\n"
     helpers += "#define finite_exp2(x) min(exp2(x), 3.402823e38)\n"
     return text.replace("void main()", helpers + "void main()")
+
+
+def _with_early_sampling(text):
+    """It samples at an input within a branch, where GLSL gives no gradients."""
+    for number, call in enumerate(
+        re.findall(r"\t\t.* = (texture2D(?:Proj)?\(ps_s\d+, ps_v\d+[.\w]*\))", text)
+    ):
+        text = text.replace(call, f"early{number}")
+        text = text.replace("void main()\n{", f"void main()\n{{ vec4 early{number} = {call};")
+    return text
 
 
 def _with_exact_definitions(text, bytecode):
