@@ -1,5 +1,6 @@
 """Small conversions that the readers of many assets need."""
 
+import math
 from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -14,7 +15,8 @@ _memos: WeakKeyDictionary[Memory, dict[int, Any]] = WeakKeyDictionary()
 @lru_cache(maxsize=1 << 14)
 def tidy(value: float) -> float:
     """The shortest decimal that is the same 32-bit float: 0.95 rather than 0.949999988. Always finite."""
-    return float(str(np.nan_to_num(np.float32(value))))
+    single = np.float32(value)
+    return float(str(single if math.isfinite(single) else np.nan_to_num(single)))  # That call is slow.
 
 
 def zone_memo(asset: Asset) -> dict[int, Any]:
