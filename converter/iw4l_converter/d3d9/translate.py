@@ -2,13 +2,14 @@
 
 import struct
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
 from iw4l_cache.errors import DataError
 from iw4l_cache.record import require
 from iw4l_cache.records.shader import PixelShader, SamplerKind, Shader, VertexShader
-from iw4l_converter.d3d9.bytecode import read_program
+from iw4l_converter.d3d9.bytecode import CACHED, read_program
 from iw4l_converter.d3d9.constant_table import RegisterSet, read_constant_table
 from iw4l_converter.d3d9.flow import MAIN, routines
 from iw4l_converter.d3d9.gradients import take_gradients_early
@@ -206,6 +207,7 @@ def _copy(target: str, source: str, operand: Destination) -> str:
     return f"{target}{mask} = {value};"
 
 
+@lru_cache(CACHED)
 def _definition(register: Register, words: tuple[int, ...]) -> str:
     if register.bank is Bank.BOOLEAN:
         return f"const bool {register} = {'true' if words[0] else 'false'};"
