@@ -8,6 +8,7 @@ from pathlib import Path
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.layout import PACKS, entry_folders
 from iw4l_cache.manifest import MANIFEST, read_manifest
+from iw4l_cache.names import counted
 from iw4l_converter.bake.gltf_index import GltfIndex
 from iw4l_converter.bake.receipts import Receipts
 
@@ -42,8 +43,19 @@ def garbage(root: Path, doomed: Collection[Path]) -> list[Path]:
 
 def remove(root: Path, files: Iterable[Path]) -> None:
     """Remove files, and the folders under `root` that this leaves empty."""
+    held = []
     for path in files:
-        path.unlink(missing_ok=True)
+        try:
+            path.unlink(missing_ok=True)
+        except PermissionError:
+            if path.parent.name != PACKS:  # An entry that stays must keep its packs.
+                raise
+            held.append(path)  # Windows keeps a file that a player has mapped.
         with suppress(OSError):
             for folder in path.relative_to(root).parents[:-1]:
                 (root / folder).rmdir()
+    if held:
+        raise Iw4lError(
+            f"{counted(len(held), 'pack')} in {root / PACKS} could not be removed; all else was. "
+            "Close any iw4l-play that uses them, and run `iw4l-bake gc` again."
+        )
