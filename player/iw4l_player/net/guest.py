@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from iw4l_player.net import messages
 from iw4l_player.net.channel import Channel
@@ -12,7 +11,7 @@ from iw4l_player.net.messages import Kit, Message, Ready, Request
 from iw4l_player.net.snapshots import Recipient
 from iw4l_player.net.transport import Peer, Transport
 from iw4l_player.sim.inputs import Verb
-from iw4l_player.sim.rules.classes import PERK_SLOTS, Choices, PlayerClass, choices, loadout_of
+from iw4l_player.sim.rules.classes import PERK_SLOTS, PlayerClass, choices, loadout_of
 from iw4l_player.sim.state import Loadout
 from iw4l_player.sim.terms import Perk
 from iw4l_player.sim.weapons.arsenal import BLOCK, Arsenal
@@ -62,7 +61,7 @@ def kit_of(loadout: Loadout) -> Kit:
 def fair_loadout(arsenal: Arsenal, kit: Kit) -> Loadout:
     """A kit less whatever the class editor would not offer."""
     *numbers, perks = kit
-    known = offered(arsenal)
+    known = choices(arsenal)
     slots = known.guns, known.guns, known.lethal, known.tactical
     names = (arsenal.name(number) if number < BLOCK else "" for number in numbers)
     primary, secondary, lethal, tactical = (
@@ -72,8 +71,3 @@ def fair_loadout(arsenal: Arsenal, kit: Kit) -> Loadout:
         next((perk for perk in slot if perks & Perk[perk.upper()]), "") for slot in PERK_SLOTS
     )
     return loadout_of(arsenal, PlayerClass(primary, secondary, lethal, tactical, (first, second, third)))
-
-
-@lru_cache(1)
-def offered(arsenal: Arsenal) -> Choices:
-    return choices(arsenal)

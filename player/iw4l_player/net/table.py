@@ -3,11 +3,12 @@
 from typing import Any, Protocol
 
 from iw4l_player.net.commands import JitterBuffer
-from iw4l_player.net.guest import FAIR_VERBS, HOST_ONLY, Guest, Seat, fair_loadout, offered
+from iw4l_player.net.guest import FAIR_VERBS, HOST_ONLY, Guest, Seat, fair_loadout
 from iw4l_player.net.messages import Answer, Offer, Ready, Request
 from iw4l_player.net.snapshots import Writer, warm_up
 from iw4l_player.net.text import MAX_NAME, plain
 from iw4l_player.sim.inputs import Button, Inputs, Verb, add_order
+from iw4l_player.sim.rules.classes import choices
 from iw4l_player.sim.state import State
 from iw4l_player.sim.terms import Status
 from iw4l_player.sim.world import World
@@ -88,7 +89,7 @@ class Table:
 
 def prepare(world: World) -> None:
     """Do ahead of a match what would otherwise stall it."""
-    _ = world.digests, offered(world.arsenal)
+    _ = world.digests, choices(world.arsenal)
     warm_up()
 
 
