@@ -39,7 +39,7 @@ class Killcam:
                 min(lags.get(player.killer, 0), HISTORY_TICKS),
                 lags.get(player.id, 0),
             )
-        caption = f"Killed by {name_of(frame.after.players[player.killer])}"
+        caption = f"Killcam: killed by {name_of(frame.after.players[player.killer])}"
         shown = self._film.frame(time / TICK_MS, player.killer, caption)
         if self._killers_lag or self._own_lag:
             shown.before, shown.after = (

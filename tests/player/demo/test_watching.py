@@ -108,7 +108,7 @@ def test_the_killcam_replays_the_shots_through_the_killers_eyes(game):
 
     frames = [game.run("wait 100ms") or game.session.frame() for _ in range(72)]
     replayed = [frame for frame in frames if not frame.live]
-    assert {(frame.watched, frame.caption) for frame in replayed} == {(killer, "Killed by Rival")}
+    assert {(frame.watched, frame.caption) for frame in replayed} == {(killer, "Killcam: killed by Rival")}
     assert replayed[0].after.players[match.local].status == Status.ALIVE and replayed[0].cut
     assert sum(event.kind == Kind.KILL for frame in replayed for event in frame.events) == 1
     assert frames[0].live and frames[-1].live and sum(frame.cut for frame in frames) == 2
