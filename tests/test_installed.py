@@ -1,5 +1,6 @@
 """What the three commands do before their own work. `.ci/wheel` runs them from an installed wheel."""
 
+import errno
 import os
 import sys
 import tomllib
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from iw4l_cache.commandline import explain
 from iw4l_cache.version import VERSION
 from tests.commands import bake, run
 
@@ -63,3 +65,11 @@ def test_an_env_file_may_name_the_home_and_hold_accents_in_any_locale(tmp_path):
     (tmp_path / ".env").write_text('IW4L_CACHE="$HOME/vid\u00e9o"\n', "utf-8")
     plain = {"HOME": str(tmp_path), "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert f"no cache in {tmp_path}/vid" in bake("info", cwd=tmp_path, env=os.environ | plain, code=1).stderr
+
+
+def test_a_home_that_cannot_be_written_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setenv("IW4L_ARTIFACTS_DIR", str(tmp_path / ".local/iw4l"))
+    home, other = (
+        PermissionError(errno.EACCES, "Denied", str(path)) for path in (tmp_path, tmp_path / "a.ff")
+    )
+    assert "IW4L_ARTIFACTS_DIR" in explain(home) and explain(other) == f"{tmp_path / 'a.ff'}: Denied."

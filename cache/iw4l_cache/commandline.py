@@ -16,7 +16,7 @@ from click.shell_completion import CompletionItem
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.names import printable
-from iw4l_cache.places import typed_path
+from iw4l_cache.places import artifacts_folder, typed_path
 from iw4l_cache.timeline import tracing
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -84,11 +84,20 @@ def explain(error: BaseException) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "Out of memory. Close other programs and try again."
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "The disk is full. Free some space and run the command again: finished work is kept."
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+        return _explain_system_error(error)
     return f"iw4l has a bug ({type(error).__name__}: {error}). Please report it with the output of --verbose."
+
+
+def _explain_system_error(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full. Free some space and run the command again: finished work is kept."
+    if not error.filename:
+        return f"{error.strerror}."
+    line = f"{error.filename}: {error.strerror}."
+    if error.errno in (errno.EACCES, errno.EROFS) and artifacts_folder().is_relative_to(str(error.filename)):
+        return f"{line} Name a folder that iw4l may write to in IW4L_ARTIFACTS_DIR."
+    return line
 
 
 def say(text: str) -> None:
