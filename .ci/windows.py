@@ -42,11 +42,14 @@ exit /b %code%
     "play-the-sample": """set "game=%LOCALAPPDATA%\\iw4l\\sample"
 if exist "%game%\\finished" goto bake
 echo Generating the sample game. That happens only once.
-%iw4l% iw4l_converter sample "%game%" || goto failed
+%iw4l% iw4l_converter sample "%game%"
+if not %errorlevel%==0 goto failed
 type nul > "%game%\\finished"
 :bake
-%iw4l% iw4l_converter --games "%game%" --no-gltf || goto failed
-%iw4l% iw4l_player mp_sample --bots 7 %* || goto failed
+%iw4l% iw4l_converter --games "%game%" --no-gltf
+if not %errorlevel%==0 goto failed
+%iw4l% iw4l_player mp_sample --bots 7 %*
+if not %errorlevel%==0 goto failed
 exit /b 0
 :failed
 pause
