@@ -25,7 +25,7 @@ class Library:
     def __init__(self, definitions: Definitions, stage: Stage) -> None:
         self.sounds: list[tuple[Scope, str]] = []
         self._definitions, self._stage = definitions, stage
-        self._tables = {field: Table(definitions, field) for field in Definitions.FIELDS}
+        self._tables = {field: Table.within(definitions, field) for field in Definitions.FIELDS}
         self._numbers: dict[tuple[Scope, str], int] = {}
         self._visuals: dict[tuple[Scope, int, str], tuple[int, bool]] = {}
         self._plain: dict[Scope, Scope] = {}

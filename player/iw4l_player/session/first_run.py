@@ -2,8 +2,6 @@
 
 from iw4l_cache.precompiling import Lane, precompile
 
-_ORDER = {"order": ("int64", 1)}
-
 LANES: list[Lane] = [
     {
         "iw4l_player.sim.tick": {},
@@ -23,8 +21,8 @@ LANES: list[Lane] = [
         "iw4l_player.effects.lighting": {},
     },
     {
-        "iw4l_player.effects.lives": _ORDER,
-        "iw4l_player.effects.drawing": _ORDER,
+        "iw4l_player.effects.lives": {},
+        "iw4l_player.effects.drawing": {},
         "iw4l_player.effects.linking": {},
         "iw4l_player.audio.mixing": {"output": ("float32", 2)},
     },

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.structs import Array, Struct, assign, clear, i32, scratch, span
-from iw4l_player.render.frame.library import Geometry
-from iw4l_player.render.frame.tables import ENTRY_BITS, MAX_ENTRIES, Draw, Entry, Frame, View, i64
+from iw4l_cache.native.structs import Array, Struct, clear, i32, scratch, span
+from iw4l_player.render.frame.library import LIGHTMAP_BINDINGS, Geometry, Mesh, Shading, i64
+from iw4l_player.render.frame.site import Site
+from iw4l_player.render.frame.tables import ENTRY_BITS, MAX_ENTRIES, Batch, Draw, Entry, Frame, View
 
 MAX_RANGES = 512  # In one multi-draw that is not indirect.
 _DIGIT_BITS = 11
@@ -19,53 +20,64 @@ class _Counts(Struct):
 @subroutine
 def batch_view(frame: Frame, view: View) -> None:
     """Entries become commands: instances of one mesh, or surfaces whose triangles follow each other."""
-    bindless, triangles = frame.device.bindless, 0
-    draws, commands, batches = frame.draws, frame.commands, frame.batches
-    command_count, batch_count, place = frame.command_count, frame.batch_count, view.first
-    entries, last = frame.entries, frame.entries[0]
+    bindless, site = frame.device.bindless, frame.site
+    shadings, meshes = frame.library.shadings, frame.library.meshes
+    entries, draws, commands, batches = frame.entries, frame.draws, frame.commands, frame.batches
+    command_count, batch_count, place, indices = frame.command_count, frame.batch_count, view.first, 0
+    last, batch, command = entries[0], batches[0], commands[0]
     for item in _sorted(span(frame.order, view.first, view.end - view.first), frame.spare):
-        number = item & MAX_ENTRIES - 1
-        entry = entries[number]
+        entry = entries[item & MAX_ENTRIES - 1]
+        shading, mesh = shadings[entry.shading], meshes[entry.mesh]
         place += 1  # The first of `draws` is kept for the world.
-        assign(draws[place], entry.draw)
-        triangles += entry.index_count
-        alike, of_world = _bound_alike(entry.draw, last.draw), entry.geometry == Geometry.WORLD
+        draw = draws[place]
+        _describe_draw(site, draw, entry, shading, mesh)
+        indices += mesh.index_count
+
+        shares = place > view.first + 1 and _drawn_alike(batch, shadings[batch.shading], shading, entry, mesh)
+        of_world = mesh.geometry == Geometry.WORLD
         if of_world:
-            alike = alike and entry.draw.object == last.draw.object
-            joins = alike and entry.first_index == last.first_index + last.index_count
+            follows = mesh.first_index == command.first_index + command.index_count
+            joins = follows & (mesh.base_vertex == command.base_vertex)
         else:
-            joins = entry.first_index == last.first_index and entry.index_count == last.index_count
-        joins = joins and entry.base_vertex == last.base_vertex
-        shares = place > view.first + 1 and _drawn_alike(entry, last)
-        if shares and not bindless:
-            shares = alike and (batches[batch_count - 1].command_count < MAX_RANGES if of_world else joins)
+            joins = entry.mesh == last.mesh
+        if shares and (not bindless or (of_world and joins)):
+            alike = _bound_alike(draw, draws[place - 1]) and not (of_world and entry.object != last.object)
+            joins &= alike
+            shares = bindless or (alike and batch.command_count < MAX_RANGES if of_world else joins)
+
         if not shares:
             batch = batches[batch_count]
-            batch.entry, batch.first_command, batch.command_count = number, command_count, 0
+            batch.shading, batch.viewer, batch.geometry = entry.shading, entry.viewer, mesh.geometry
+            batch.first_command, batch.command_count = command_count, 0
             batch_count += 1
+            frame.reads |= shading.reads
         if not (shares and joins):
             command = commands[command_count]
-            command.index_count, command.first_index = entry.index_count, entry.first_index
-            command.instance_count, command.base_vertex, command.first_draw = 1, entry.base_vertex, place
-            batches[batch_count - 1].command_count += 1
+            command.index_count, command.first_index = mesh.index_count, mesh.first_index
+            command.instance_count, command.base_vertex, command.first_draw = 1, mesh.base_vertex, place
+            batch.command_count += 1
             command_count += 1
         elif of_world:
-            commands[command_count - 1].index_count += entry.index_count
+            command.index_count += mesh.index_count
         else:
-            commands[command_count - 1].instance_count += 1
+            command.instance_count += 1
         last = entry
     frame.command_count, frame.batch_count = command_count, batch_count
-    frame.triangles += triangles // 3
+    frame.triangles += indices // 3
 
 
 @subroutine
-def _drawn_alike(a: Entry, b: Entry) -> bool:
-    return (
-        (a.first_pass == b.first_pass)
-        & (a.viewer == b.viewer)
-        & (a.geometry == b.geometry)
-        & (a.sort_key == b.sort_key)
-    )
+def _describe_draw(site: Site, draw: Draw, entry: Entry, shading: Shading, mesh: Mesh) -> None:
+    draw.object, draw.bindings, draw.constants = entry.object, shading.bindings, shading.constants
+    draw.light, draw.probe = entry.light, site.first_probe_binding + entry.probe
+    draw.lightmap = site.first_lightmap_binding + (mesh.lightmap & shading.lightmap_mask) * LIGHTMAP_BINDINGS
+    site.lights[entry.light].used = True
+
+
+@subroutine
+def _drawn_alike(batch: Batch, batched: Shading, shading: Shading, entry: Entry, mesh: Mesh) -> bool:
+    same_passes = (batched.first_pass == shading.first_pass) & (batched.sort_key == shading.sort_key)
+    return same_passes & (batch.viewer == entry.viewer) & (batch.geometry == mesh.geometry)
 
 
 @subroutine

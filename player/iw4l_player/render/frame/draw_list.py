@@ -3,15 +3,14 @@
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import length
 from iw4l_cache.native.structs import Array, Struct, i32, scratch, u8
-from iw4l_cache.records.material import SortKey
-from iw4l_player.render.frame.library import LIGHTMAP_BINDINGS, Geometry, Occasion, Reads
+from iw4l_player.render.frame.library import OCCASIONS, Geometry, Layer, Mesh, Occasion, Shading
 from iw4l_player.render.frame.lights import first_added, reaches
 from iw4l_player.render.frame.site import Box, Instance
 from iw4l_player.render.frame.tables import (
-    BLOCK_ALIGNMENT,
     ENTRY_BITS,
     MAX_ENTRIES,
     WORLD_OBJECT,
+    Entry,
     Frame,
     ViewNumber,
 )
@@ -19,12 +18,9 @@ from iw4l_player.render.frame.views import eye_of
 from iw4l_player.render.frame.visibility import find_casters, find_seen
 from iw4l_player.render.scene import Filled, Show
 
-# A key, from its highest bits down: the material's sort key, whether it is behind the first person, the pass,
-# what is bound for it, and the mesh. A number that overflows its bits costs batching, never a wrong picture.
-_MESH_BITS, _PROBE_BITS, _LIGHT_BITS, _LIGHTMAP_BITS, _MATERIAL_BITS, _PASS_BITS = 9, 4, 4, 2, 9, 11
-_BINDLESS_MESH_BITS = 14
-_BINDING_BITS = _PROBE_BITS + _LIGHT_BITS + _LIGHTMAP_BITS + _MATERIAL_BITS
-_ADDED_LIGHT_KEY = SortKey.FIRST_DECAL - 1  # After all that is opaque, and under the decals.
+# A key, from its highest bits down: its shading's rank, what is bound for it if anything is, and the mesh.
+# A number that overflows its bits costs batching, never a wrong picture.
+_LIGHTMAP_BITS, _LIGHT_BITS, _PROBE_BITS, _MESH_BITS = 3, 6, 6, 11
 
 
 class _Source(Struct):
@@ -40,7 +36,7 @@ class _Source(Struct):
 @subroutine
 def list_seen(frame: Frame, scene: Filled) -> None:
     view, source = frame.views[ViewNumber.EYE], scratch(_Source)
-    view.first, frame.reads = frame.entry_count, 0
+    view.first = frame.entry_count
     for index in find_seen(frame):
         source.viewer, source.added = ViewNumber.EYE, _added_lights(frame, frame.site.boxes[index])
         _emit_box(frame, scene, index, source)
@@ -127,59 +123,33 @@ def _emit_mesh(frame: Frame, mesh_index: int, source: _Source) -> None:
 
 @subroutine
 def _emit(frame: Frame, mesh_index: int, source: _Source, occasion: int, light: int, probe: int) -> None:
-    library, site, count, mesh = (
-        frame.library,
-        frame.site,
-        frame.entry_count,
-        frame.library.meshes[mesh_index],
-    )
-    material = library.materials[mesh.material]
-    techniques = material.fallback if frame.options.fallback else material.techniques
-    technique = library.techniques[techniques + occasion]
-    if technique.pass_count == 0 or count == MAX_ENTRIES:
-        return
-    reads, casting, geometry = technique.reads, occasion == Occasion.CASTER, mesh.geometry
-    own = reads & Reads.MATERIAL != 0
-    light, probe = light if reads & Reads.LIGHT else 0, probe if reads & Reads.PROBE else 0
-    lightmap = 0 if casting else mesh.lightmap
-    sort_key = 0 if casting else _ADDED_LIGHT_KEY if occasion >= Occasion.ADDED_SPOT else material.sort_key
+    count, mesh = frame.entry_count, frame.library.meshes[mesh_index]
+    row = mesh.material * OCCASIONS + occasion
+    shading, entry = frame.library.shadings[row], frame.entries[count]
+    entry.shading, entry.mesh, entry.object, entry.viewer = row, mesh_index, source.object, source.viewer
+    entry.light, entry.probe = light & shading.light_mask, probe & shading.probe_mask
+    frame.order[count] = _key(shading, mesh, entry, frame.device.bindless) << ENTRY_BITS | count
+    frame.entry_count = count + ((shading.pass_count > 0) & (count < MAX_ENTRIES))
 
-    key, in_order = sort_key, geometry == Geometry.QUADS
-    # What is opaque goes front to back, and what is not goes back to front.
-    behind = (source.viewer == ViewNumber.FIRST_PERSON) == (sort_key >= SortKey.FIRST_DECAL)
-    key = _then(_then(key, behind or in_order, 1), -1 if in_order else technique.first_pass, _PASS_BITS)
-    if in_order:
-        key = _then(key, 0, _BINDLESS_MESH_BITS if frame.device.bindless else _MESH_BITS + _BINDING_BITS)
-    elif frame.device.bindless:
-        blended = geometry == Geometry.WORLD and sort_key >= SortKey.FIRST_DECAL
-        key = _then(
-            key, mesh_index if geometry == Geometry.MODEL else mesh.material * blended, _BINDLESS_MESH_BITS
+
+@subroutine
+def _key(shading: Shading, mesh: Mesh, entry: Entry, bindless: bool) -> int:
+    of_quads = mesh.geometry == Geometry.QUADS
+    layer = (
+        Layer.QUADS
+        if of_quads
+        else Layer.FIRST_PERSON
+        if entry.viewer == ViewNumber.FIRST_PERSON
+        else Layer.SCENE
+    )
+    key = shading.ranks[layer]
+    if not bindless:
+        bound = _then(
+            _then(0, mesh.lightmap & shading.lightmap_mask, _LIGHTMAP_BITS), entry.light, _LIGHT_BITS
         )
-    else:
-        key = _then(_then(key, mesh.material * own, _MATERIAL_BITS), lightmap, _LIGHTMAP_BITS)
-        key = _then(_then(key, light, _LIGHT_BITS), probe, _PROBE_BITS)
-        key = _then(key, mesh_index * (geometry == Geometry.MODEL), _MESH_BITS)
-    frame.order[count] = key << ENTRY_BITS | count
-
-    entry = frame.entries[count]
-    entry.first_pass, entry.pass_count, entry.reads = technique.first_pass, technique.pass_count, reads
-    entry.first_index, entry.index_count, entry.base_vertex = (
-        mesh.first_index,
-        mesh.index_count,
-        mesh.base_vertex,
-    )
-    entry.viewer, entry.sort_key, entry.geometry = source.viewer, sort_key, geometry
-    draw = entry.draw
-    draw.object, draw.light = source.object, light
-    draw.constants, draw.bindings = (
-        material.first_constant * own // BLOCK_ALIGNMENT,
-        material.first_binding * own,
-    )
-    draw.probe = site.first_probe_binding + probe
-    draw.lightmap = site.first_lightmap_binding + lightmap * LIGHTMAP_BINDINGS
-    site.lights[light].used = True
-    frame.reads |= reads
-    frame.entry_count = count + 1
+        bound = 0 if of_quads else _then(bound, entry.probe, _PROBE_BITS)
+        key = _then(key, bound, _LIGHTMAP_BITS + _LIGHT_BITS + _PROBE_BITS)
+    return _then(key, entry.mesh * (mesh.geometry == Geometry.MODEL), _MESH_BITS)
 
 
 @subroutine

@@ -1,6 +1,6 @@
 """What can be drawn. It grows as things are asked for.
 
-model -> lod -> mesh -> material -> technique, for each Occasion -> pass -> program, state, sampled
+model -> lod -> mesh -> shading, for each Occasion -> pass -> program, state, sampled
 sampled -> binding -> texture
 """
 
@@ -11,6 +11,7 @@ from iw4l_cache.native.structs import Array, Struct, f32, flag, i16, i32, u8, u1
 from iw4l_cache.native.vector import Quat, Vec
 from iw4l_cache.records.engine_inputs import CodeTexture
 
+i64 = Annotated[int, "q"]
 Row = Quat  # Four floats of a shader's constants, or a plane.
 
 
@@ -32,6 +33,9 @@ class Occasion(IntEnum):
     ADDED_SPOT = 6
     ADDED_OMNI = 7
     CASTER = 8
+
+
+OCCASIONS = len(Occasion)
 
 
 class Reads(IntEnum):
@@ -111,18 +115,27 @@ class Pass(Struct):
     sampled_count: i32
 
 
-class Technique(Struct):
+class Layer(IntEnum):
+    """Decides a mesh's turn among those of its sort key."""
+
+    SCENE = 0
+    FIRST_PERSON = 1
+    QUADS = 2
+
+
+class Shading(Struct):
+    """A material on one Occasion, as the frame's options have it drawn."""
+
+    ranks: Annotated[Array[i32], len(Layer)]
     first_pass: i32
-    pass_count: u16  # With none, nothing is drawn.
-    reads: u16
-
-
-class Material(Struct):
-    techniques: i32  # The first of a row for each Occasion.
-    fallback: i32  # The same, with the built-in shaders.
-    first_binding: i32
-    first_constant: i32
-    sort_key: i32
+    bindings: i32
+    constants: u16
+    pass_count: u8  # With none, nothing is drawn.
+    reads: u8
+    sort_key: u16
+    light_mask: u16  # These three are 0 where that makes no difference.
+    probe_mask: u16
+    lightmap_mask: u16
 
 
 class Mesh(Struct):
@@ -159,12 +172,10 @@ class Library(Struct):
     programs: Array[Program]
     states: Array[State]
     passes: Array[Pass]
-    techniques: Array[Technique]
-    materials: Array[Material]
+    shadings: Array[Shading]  # OCCASIONS for each material.
     meshes: Array[Mesh]
     bone_masks: Array[Annotated[Array[u8], 32]]
     lods: Array[Lod]
     models: Array[Model]
     inverse_binds: Array[Annotated[Array[Row], 3]]
-    material_count: i32
     model_count: i32

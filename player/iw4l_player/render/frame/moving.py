@@ -8,7 +8,7 @@ from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import cross, dot, highest, length, lowest, magnitudes, unit
 from iw4l_cache.native.structs import Array, span
 from iw4l_cache.native.vector import ZERO, Vec
-from iw4l_player.render.frame.library import Geometry, Model, Occasion, Reads, Row
+from iw4l_player.render.frame.library import OCCASIONS, Geometry, Model, Occasion, Reads, Row
 from iw4l_player.render.frame.light_grid import light_moving, tile_center
 from iw4l_player.render.frame.site import Use
 from iw4l_player.render.frame.tables import (
@@ -122,11 +122,9 @@ def place_quads(frame: Frame, scene: Filled) -> None:
     frame.run_count = frame.quad_count = lit_runs = 0
     last = scene.quads[0]
     for quad in span(scene.quads, 0, min(scene.quad_count, len(scene.quads))):
-        if not 0 <= quad.material < library.material_count:
+        if not 0 <= quad.material < len(library.shadings) // OCCASIONS:
             continue
-        material = library.materials[quad.material]
-        first = material.fallback if frame.options.fallback else material.techniques
-        lit = library.techniques[first + Occasion.NO_LIGHT].reads & Reads.GRID != 0
+        lit = library.shadings[quad.material * OCCASIONS + Occasion.NO_LIGHT].reads & Reads.GRID != 0
         alike = frame.run_count > 0 and quad.material == last.material and quad.show == last.show
         if not alike or (lit and length(quad.lit_at - last.lit_at) > 0.0):
             if frame.run_count == MAX_QUAD_RUNS or (lit and lit_runs == MAX_LIT_RUNS):

@@ -25,7 +25,7 @@ def plan_frame(frame: Frame, scene: Filled, origin: Triple, angles: Triple, fov:
     choose_added(frame, scene)
     place_models(frame, scene)
     place_quads(frame, scene)
-    frame.entry_count = frame.command_count = frame.batch_count = frame.triangles = 0
+    frame.entry_count = frame.command_count = frame.batch_count = frame.triangles = frame.reads = 0
     steps = frame.steps
     clear(steps)
     list_seen(frame, scene)
@@ -36,10 +36,8 @@ def plan_frame(frame: Frame, scene: Filled, origin: Triple, angles: Triple, fov:
         if light and (frame.reads & Reads.SUN_SHADOW != 0 if of_sun else frame.site.lights[light].used):
             list_casters(frame, scene, number)
             batch_view(frame, frame.views[number])
-            steps.sun_shadow, steps.spot_shadows = (
-                steps.sun_shadow | of_sun,
-                steps.spot_shadows | (not of_sun),
-            )
+            steps.sun_shadow |= of_sun
+            steps.spot_shadows |= not of_sun
         if of_sun:
             steps.sun_end = frame.batch_count
     steps.end = frame.batch_count
@@ -53,13 +51,13 @@ def _review(frame: Frame) -> bool:
     library, copies, linked = frame.library, frame.steps.copies, True
     copies[0] = copies[1] = -1
     for place in range(frame.batch_count):
-        entry = frame.entries[frame.batches[place].entry]
-        if entry.reads & Reads.SCENE:
+        shading = library.shadings[frame.batches[place].shading]
+        if shading.reads & Reads.SCENE:
             # Water takes one copy. Effects take another, which has the water and the windows in it.
-            which = int(entry.sort_key >= SortKey.DISTORTION)
+            which = int(shading.sort_key >= SortKey.DISTORTION)
             if copies[which] < 0:
                 copies[which] = place
-        for one_pass in span(library.passes, entry.first_pass, entry.pass_count):
+        for one_pass in span(library.passes, shading.first_pass, shading.pass_count):
             program = library.programs[one_pass.program]
             if program.name == 0:
                 program.wanted, linked = True, False

@@ -6,9 +6,10 @@ from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.structs import Array, Struct, i32, span, u32
 from iw4l_cache.records.engine_inputs import CodeTexture
+from iw4l_player.render.frame.library import i64
 from iw4l_player.render.frame.light_grid import TILE_ROW_BYTES, TILE_SIDE, VOLUME_WIDTH
 from iw4l_player.render.frame.submit import COMMAND_BYTES, submit
-from iw4l_player.render.frame.tables import ROW_BYTES, TEXTURE_UNITS, Block, Draw, Frame, QuadVertex, i64
+from iw4l_player.render.frame.tables import ROW_BYTES, TEXTURE_UNITS, Block, Draw, Frame, QuadVertex
 from iw4l_player.render.gl import calls, enums
 
 _FARTHEST = 1e9  # What a spot's shadow map holds where nothing casts.

@@ -61,9 +61,7 @@ class CellNode(Struct):
     back: i32
 
 
-class Member(Struct):
-    box: Box
-    row: i32  # Of Site.boxes.
+CLUSTER_SIZE = 32
 
 
 class Cluster(Struct):
@@ -139,7 +137,8 @@ class Site(Struct):
     hidden: Array[u8]
     nodes: Array[CellNode]
     cells: Array[Cell]
-    members: Array[Member]
+    members: Array[i32]  # Rows of `boxes`.
+    member_boxes: Array[f32]  # Their boxes again, as six columns, so that several are tested at once.
     clusters: Array[Cluster]  # Cell by cell, and then those that portals never hide.
     first_roomless: i32
     cell_probes: Array[i32]

@@ -13,6 +13,7 @@ from iw4l_player.render.frame.library import (
     Program,
     Reads,
     State,
+    i64,
 )
 from iw4l_player.render.frame.tables import (
     BLOCK_ALIGNMENT,
@@ -22,12 +23,12 @@ from iw4l_player.render.frame.tables import (
     TEXTURE_UNITS,
     VIEW_ROWS,
     WORLD_OBJECT,
+    Batch,
     Block,
     Command,
-    Entry,
+    Draw,
     Frame,
     ViewNumber,
-    i64,
 )
 from iw4l_player.render.frame.views import FIRST_PERSON_DEPTH, SPOT_SHADOW_SIZE
 from iw4l_player.render.gl import calls, enums
@@ -46,7 +47,7 @@ class _Bound(Struct):
     unit: i32
     textures: Annotated[Array[u32], TEXTURE_UNITS]
     samplers: Annotated[Array[i32], TEXTURE_UNITS]
-    owners: Annotated[Array[i32], 5]  # The first binding of each Owner, for the entry being drawn.
+    owners: Annotated[Array[i32], 5]  # The first binding of each Owner, for the batch being drawn.
 
 
 class _Ranges(Struct):
@@ -64,22 +65,25 @@ def submit(frame: Frame, first: int, end: int) -> None:
     bound, ranges = scratch(_Bound), scratch(_Ranges)
     calls.Enable(gl, enums.DEPTH_TEST)
     for batch in span(frame.batches, first, end - first):
-        entry = frame.entries[batch.entry]
-        _bind_entry(frame, bound, entry)
-        for one_pass in span(library.passes, entry.first_pass, entry.pass_count):
+        shading, draw = (
+            library.shadings[batch.shading],
+            frame.draws[frame.commands[batch.first_command].first_draw],
+        )
+        _bind_batch(frame, bound, batch, draw, shading.reads)
+        for one_pass in span(library.passes, shading.first_pass, shading.pass_count):
             _bind_pass(frame, bound, one_pass)
             if frame.device.bindless:
                 offset, count = batch.first_command * COMMAND_BYTES, batch.command_count
                 calls.MultiDrawElementsIndirect(gl, enums.TRIANGLES, enums.UNSIGNED_SHORT, offset, count, 0)
             else:
                 commands = span(frame.commands, batch.first_command, batch.command_count)
-                _draw(gl, library.programs[one_pass.program], entry, commands, ranges)
+                _draw(gl, library.programs[one_pass.program], draw, commands, ranges)
 
 
 @subroutine
-def _draw(gl: Array[i64], program: Program, entry: Entry, commands: Array[Command], ranges: _Ranges) -> None:
+def _draw(gl: Array[i64], program: Program, draw: Draw, commands: Array[Command], ranges: _Ranges) -> None:
     lead, shorts = commands[0], enums.UNSIGNED_SHORT
-    first_draw = 0 if entry.draw.object == WORLD_OBJECT else lead.first_draw
+    first_draw = 0 if draw.object == WORLD_OBJECT else lead.first_draw
     if program.first_draw != first_draw:
         program.first_draw = first_draw
         calls.Uniform1i(gl, program.first_draw_location, first_draw)
@@ -101,16 +105,16 @@ def _draw(gl: Array[i64], program: Program, entry: Entry, commands: Array[Comman
 
 
 @subroutine
-def _bind_entry(frame: Frame, bound: _Bound, entry: Entry) -> None:
-    draw, owners = entry.draw, bound.owners
-    if _bind_block(frame, bound, Block.VIEW, entry.viewer * VIEW_ROWS, VIEW_ROWS):
-        _enter_view(frame, entry.viewer)
-    if bound.geometry != entry.geometry + 1:
-        bound.geometry = entry.geometry + 1
-        calls.BindVertexArray(frame.device.gl, frame.device.vertex_arrays[entry.geometry])
+def _bind_batch(frame: Frame, bound: _Bound, batch: Batch, draw: Draw, reads: int) -> None:
+    owners = bound.owners
+    if _bind_block(frame, bound, Block.VIEW, batch.viewer * VIEW_ROWS, VIEW_ROWS):
+        _enter_view(frame, batch.viewer)
+    if bound.geometry != batch.geometry + 1:
+        bound.geometry = batch.geometry + 1
+        calls.BindVertexArray(frame.device.gl, frame.device.vertex_arrays[batch.geometry])
     if frame.device.bindless:
         return
-    if entry.reads & Reads.LIGHT or bound.blocks[Block.LIGHT] == 0:
+    if reads & Reads.LIGHT or bound.blocks[Block.LIGHT] == 0:
         _bind_block(frame, bound, Block.LIGHT, draw.light * LIGHT_ROWS, LIGHT_ROWS)
     _bind_block(frame, bound, Block.MATERIAL, draw.constants * BLOCK_ALIGNMENT, MATERIAL_ROWS)
     owners[Owner.MATERIAL], owners[Owner.PROBE], owners[Owner.LIGHTMAP] = (

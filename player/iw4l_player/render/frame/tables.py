@@ -9,10 +9,8 @@ from typing import Annotated
 from iw4l_cache.native.structs import Array, Struct, f32, f64, flag, i32, u8, u16, u32
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.records.engine_inputs import CODE_CONSTANT_ROWS, CodeConstant
-from iw4l_player.render.frame.library import Library, Row
+from iw4l_player.render.frame.library import Library, Row, i64
 from iw4l_player.render.frame.site import Site
-
-i64 = Annotated[int, "q"]
 
 ENTRY_BITS = 17
 MAX_ENTRIES = 1 << ENTRY_BITS
@@ -73,16 +71,12 @@ class Draw(Struct):
 class Entry(Struct):
     """One mesh to draw."""
 
-    draw: Draw
-    first_index: i32
-    index_count: i32
-    base_vertex: i32
-    first_pass: i32
-    pass_count: u8
-    reads: u8
-    viewer: u8  # A ViewNumber.
-    sort_key: u8
-    geometry: u32
+    shading: i32
+    mesh: i32
+    object: i32
+    light: u16
+    probe: u16
+    viewer: i32  # A ViewNumber.
 
 
 class Command(Struct):
@@ -96,9 +90,11 @@ class Command(Struct):
 
 
 class Batch(Struct):
-    """One call for each pass of its first entry."""
+    """One call for each pass of its shading."""
 
-    entry: i32
+    shading: i32
+    viewer: i32
+    geometry: i32
     first_command: i32
     command_count: i32
 

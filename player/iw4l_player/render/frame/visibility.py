@@ -1,23 +1,30 @@
 """Finds what the eye can see: cells through their portals, then boxes within what is left of the picture."""
 
 import math
+from typing import Annotated
 
 import numpy as np
+from numpy import float32 as single
 
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import dot, magnitudes
-from iw4l_cache.native.structs import Array, i32, scratch, span, u32
+from iw4l_cache.native.structs import Array, Struct, f32, i32, scratch, span, u32
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.records.world import NO_CELL
 from iw4l_player.render.frame.library import Row
-from iw4l_player.render.frame.site import Box, Cluster, Portal, Site, Use
+from iw4l_player.render.frame.site import CLUSTER_SIZE, Box, Cluster, Portal, Site, Use
 from iw4l_player.render.frame.tables import Frame, View, ViewNumber
 from iw4l_player.render.frame.views import NEAR, eye_of, holds, look_through, whole_window, xyz
 
 MARKS_IN_A_WORD = 32
+_OUTSIDE = -1
 _SHUT = Row(math.inf, math.inf, -math.inf, -math.inf)
 _IN_FRONT = 0.01
 _SLACK = 1.0  # A portal's plane and its corners may disagree by this much.
+
+
+class _Depths(Struct):
+    depths: Annotated[Array[f32], CLUSTER_SIZE]  # Below zero for a member that lies wholly outside a plane.
 
 
 @subroutine
@@ -57,25 +64,46 @@ def find_casters(frame: Frame, number: int) -> Array[i32]:
 
 @subroutine
 def _mark(frame: Frame, view: View, clusters: Array[Cluster]) -> None:
-    members, marks, cutting = frame.site.members, frame.marks, scratch(View)
+    site, marks, depths = frame.site, frame.marks, scratch(_Depths).depths
+    planes = span(view.planes, 0, view.plane_count * frame.options.culling)
     for cluster in clusters:
-        if not frame.options.culling or _cut(view, cluster.box, cutting):
-            for member in span(members, cluster.first_member, cluster.member_count):
-                _set_mark(marks, member.row, holds(cutting, member.box))
+        cutting, first, count = _cutting(planes, cluster.box), cluster.first_member, cluster.member_count
+        if cutting == _OUTSIDE:
+            continue
+        for index in range(CLUSTER_SIZE):
+            depths[index] = 0.0
+        while cutting:
+            _reach_past(
+                planes[_lowest_bit(cutting)], span(site.member_boxes, first, count), len(site.members), depths
+            )
+            cutting &= cutting - 1
+        members = span(site.members, first, count)
+        for index in range(count):
+            _set_mark(marks, members[index], depths[index] >= 0.0)
 
 
 @subroutine
-def _cut(view: View, box: Box, cutting: View) -> bool:
-    """False if the box is out of view. Otherwise `cutting` gets those planes that pass through it."""
-    center, half, count = box.center, box.half, 0
-    for plane in span(view.planes, 0, view.plane_count):
+def _cutting(planes: Array[Row], box: Box) -> int:
+    """A bit for each plane that passes through the box, or _OUTSIDE."""
+    center, half, bits = box.center, box.half, 0
+    for index in range(len(planes)):
+        plane = planes[index]
         inside, reach = dot(xyz(plane), center) + plane.w, dot(magnitudes(xyz(plane)), half)
         if inside < -reach:
-            return False
-        cutting.planes[count] = plane
-        count += inside < reach
-    cutting.plane_count = count
-    return True
+            return _OUTSIDE
+        bits |= (inside < reach) << index
+    return bits
+
+
+@subroutine
+def _reach_past(plane: Row, boxes: Array[f32], stride: int, depths: Array[f32]) -> None:
+    """In single precision and without a branch, which lets the compiler take eight or more boxes at a step."""
+    x, y, z, w = single(plane.x), single(plane.y), single(plane.z), single(plane.w)
+    for at in range(len(boxes)):
+        middle = x * single(boxes[at]) + y * single(boxes[at + stride]) + z * single(boxes[at + 2 * stride])
+        reach = abs(x) * single(boxes[at + 3 * stride]) + abs(y) * single(boxes[at + 4 * stride])
+        depth, least = middle + w + reach + abs(z) * single(boxes[at + 5 * stride]), single(depths[at])
+        depths[at] = float(depth if depth < least else least)
 
 
 @subroutine
@@ -102,7 +130,7 @@ def _collect(frame: Frame, view: View, use: int) -> Array[i32]:
 @subroutine
 def _lowest_bit(bits: int) -> int:
     """Its number, read off the exponent of its value."""
-    return (int(np.float32(bits & -bits).view(np.int32)) >> 23) - 127
+    return (int(single(bits & -bits).view(np.int32)) >> 23) - 127
 
 
 @subroutine

@@ -7,7 +7,6 @@ import numpy as np
 
 from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_cache.names import printable
-from iw4l_cache.native.structs import Array, Struct
 from iw4l_cache.records.engine_inputs import SLOT_COUNT, Lighting, Slot
 from iw4l_cache.records.material import (
     BlendFactor,
@@ -19,11 +18,12 @@ from iw4l_cache.records.material import (
 )
 from iw4l_cache.scope import Scope
 from iw4l_cache.shelf import A
-from iw4l_player.render.frame.library import Library, Occasion, Row
+from iw4l_player.render.frame.library import OCCASIONS, Library, Occasion
 from iw4l_player.render.frame.tables import BLOCK_ALIGNMENT
 from iw4l_player.render.load import built_in, states
+from iw4l_player.render.load.shadings import shadings_of
 from iw4l_player.render.load.table import Table
-from iw4l_player.render.load.techniques import MAX_PASSES, NOTHING, Techniques, Wiring
+from iw4l_player.render.load.techniques import MAX_PASSES, NOTHING, TECHNIQUE, Techniques, Wiring
 from iw4l_player.render.load.textures import POINT, WHITE, Textures
 
 STAND_IN = "$stand_in"  # The built-in models' material, which no cache is expected to have.
@@ -44,8 +44,13 @@ _CASTER_SLOTS = Slot.SHADOW_DEPTH, Slot.SHADOW_COLOR
 _MULTIPLYING = BlendFactor.SOURCE_COLOR, BlendFactor.TARGET_COLOR
 
 
-class _Constants(Struct):
-    rows: Array[Row]
+# `techniques` is the first of a row of TECHNIQUE for each Occasion, and `fallback` the same with built-in shaders.
+_MATERIAL = np.dtype(
+    [
+        ("techniques", "i4"), ("fallback", "i4"), ("first_binding", "i4"), ("first_constant", "i4"),
+        ("sort_key", "i4"), ("of_world", "?"),
+    ]
+)  # fmt: skip
 
 
 class _Style(NamedTuple):
@@ -60,10 +65,12 @@ class _Style(NamedTuple):
 class Materials:
     def __init__(self, library: Library, textures: Textures, *, sun_fog: bool) -> None:
         self.techniques = Techniques(library)
-        self.constants = Table(_Constants(), "rows")
+        self.constants = Table(np.dtype(("f4", 4)))
         self.notices: list[str] = []
-        self._library, self._textures = library, textures
-        self._table, self._styles = Table(library, "materials"), Table(library, "techniques")
+        self._textures = textures
+        self._table, self._styles = Table(_MATERIAL), Table(TECHNIQUE)
+        self._shadings = Table.within(library, "shadings")
+        self._described_for: object = None
         self._families = (Slot.LIT_SUN_FOG, Slot.LIT) if sun_fog else (Slot.LIT,)
         self._unlit = (Slot.EMISSIVE_SUN_FOG, Slot.EMISSIVE) if sun_fog else (Slot.EMISSIVE,)
         self._built_in = {of_world: Wiring(*built_in.built_in(of_world)) for of_world in (False, True)}
@@ -85,9 +92,19 @@ class Materials:
             except Iw4lError as error:
                 complaint = str(error)
             style = self._style(material, wiring, of_world)
-            self._rows[key] = self._add_row(scope, material, wiring or self._built_in[of_world], style)
+            self._rows[key] = self._add_row(
+                scope, material, wiring or self._built_in[of_world], style, of_world
+            )
             self._name(name, complaint or style.complaint)
         return self._rows[key]
+
+    def describe(self, *, fallback: bool, bindless: bool) -> None:
+        """Bring the library's shadings up to date."""
+        if self._described_for != (fallback, bindless):
+            self._described_for = fallback, bindless
+            rows = shadings_of(self._table.rows, self._styles.rows, fallback=fallback, bindless=bindless)
+            self._shadings.add(len(rows) - self._shadings.count)
+            self._shadings.rows[:] = rows
 
     def layer_format(self, scope: Scope, name: str) -> tuple[int, int]:
         """The UV pairs and normal transforms in the layer data of a material that has been added."""
@@ -104,9 +121,10 @@ class Materials:
         """Draw whatever uses a program that cannot be linked with the built-in shaders."""
         rows, helped = self._table.rows, False
         for first in np.unique(rows["techniques"][rows["techniques"] != rows["fallback"]]).tolist():
-            if program in self._programs(self._styles.rows[first : first + len(Occasion)]):
+            if program in self._programs(self._styles.rows[first : first + OCCASIONS]):
                 users, helped = np.flatnonzero(rows["techniques"] == first), True
                 rows["techniques"][users] = rows["fallback"][users]
+                self._described_for = None
                 for user in users.tolist():
                     self._name(self._names[user], complaint)
         if not helped and self.techniques.recipes[program].scope in (
@@ -131,7 +149,9 @@ class Materials:
             self._wirings[scope, name] = Wiring(scope, _find(scope, TechniqueSet, name))
         return self._wirings[scope, name]
 
-    def _add_row(self, scope: Scope, material: Material, wiring: Wiring, style: _Style) -> int:
+    def _add_row(
+        self, scope: Scope, material: Material, wiring: Wiring, style: _Style, of_world: bool
+    ) -> int:
         own = {texture.name_hash: texture for texture in material.textures} | {
             built_in.COLOR_MAP: material.color_map
         }
@@ -150,8 +170,8 @@ class Materials:
         values += values[-1:] * (-len(values) % BLOCK_ALIGNMENT)
         firsts = self._textures.bindings.extend(bindings), self.constants.share(values)
         self._names.append(material.name)
-        self._library.material_count = len(self._names)
-        return self._table.append((style.techniques, style.fallback, *firsts, material.sort_key))
+        self._described_for = None
+        return self._table.append((style.techniques, style.fallback, *firsts, material.sort_key, of_world))
 
     def _style(self, material: Material, wiring: Wiring | None, of_world: bool) -> _Style:
         facts = material.sort_key, material.camera_region, material.sky, material.casts_shadow

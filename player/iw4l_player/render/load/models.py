@@ -30,13 +30,13 @@ class Piece(NamedTuple):
 
 class Models:
     def __init__(self, library: Library, materials: Materials) -> None:
-        self.meshes, self.table = Table(library, "meshes"), Table(library, "models")
+        self.meshes, self.table = Table.within(library, "meshes"), Table.within(library, "models")
         self.meshes.add(MAX_QUAD_RUNS)
         self.pieces: list[Piece] = []
         self.vertex_count = self.index_count = 0
         self._library, self._materials = library, materials
-        self._lods, self._masks = Table(library, "lods"), Table(library, "bone_masks")
-        self._binds = Table(library, "inverse_binds")
+        self._lods, self._masks = Table.within(library, "lods"), Table.within(library, "bone_masks")
+        self._binds = Table.within(library, "inverse_binds")
         self._records: dict[int, Model] = {}
 
     def add(self, scope: Scope, model: Model, *, posed: bool = True) -> int:

@@ -4,10 +4,9 @@ import numpy as np
 
 from iw4l_cache.records.world import Visibility
 from iw4l_cache.spans import reduce_spans, span_rows, span_starts
-from iw4l_player.render.frame.site import Cell, CellNode, Cluster, Member, Portal, Site
+from iw4l_player.render.frame.site import CLUSTER_SIZE, Cell, CellNode, Cluster, Portal, Site
 from iw4l_player.render.load.table import link
 
-_CLUSTER_SIZE = 16
 _CLUSTER_SLACK = 1.0  # Rounding must not leave a member sticking out.
 _CURVE_BITS, _CURVE_STEP = 12, 32.0
 
@@ -27,6 +26,9 @@ def add_rooms(site: Site, given: Visibility, first_surface: int, roomless: np.nd
         site,
         cells=cells,
         members=members,
+        member_boxes=np.concatenate(
+            [site.boxes.rows[part][members].T for part in ("center", "half")], axis=None
+        ),
         clusters=clusters,
         nodes=given.nodes.view(CellNode.dtype),
         portals=given.portals.view(Portal.dtype),
@@ -40,19 +42,17 @@ def _clusters(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The members, their clusters, and how many clusters each cell has."""
     row = row[np.lexsort((_neighbourhood(boxes)[row], cell))]
-    members = np.zeros(len(row), Member.dtype)
-    members["box"], members["row"] = boxes[row], row
     in_cell = np.bincount(cell, minlength=cell_count)
     place = span_rows(np.zeros(cell_count, int), in_cell)
-    firsts = np.flatnonzero(place % _CLUSTER_SIZE == 0)
+    firsts = np.flatnonzero(place % CLUSTER_SIZE == 0)
     counts = np.diff(firsts, append=len(row))
-    center, half = members["box"]["center"].astype(float), members["box"]["half"].astype(float)
+    center, half = boxes["center"][row].astype(float), boxes["half"][row].astype(float)
     low = reduce_spans(np.minimum, center - half, firsts, counts)
     high = reduce_spans(np.maximum, center + half, firsts, counts)
     clusters = np.zeros(len(firsts), Cluster.dtype)
     clusters["first_member"], clusters["member_count"] = firsts, counts
     clusters["box"]["center"], clusters["box"]["half"] = (low + high) / 2, (high - low) / 2 + _CLUSTER_SLACK
-    return members, clusters, -(-in_cell // _CLUSTER_SIZE)
+    return row.astype(np.int32), clusters, -(-in_cell // CLUSTER_SIZE)
 
 
 def _neighbourhood(boxes: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Filling the array fields of structs."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,18 @@ def link(owner: Struct, **arrays: np.ndarray) -> None:
 
 
 class Table:
-    """Keeps the struct pointing at its rows as they move. Kernels see spare rows too, which are zero."""
+    """Rows that can be added to."""
 
-    def __init__(self, owner: Struct, field: str) -> None:
-        self._owner, self._field = owner, field
-        self._store = getattr(owner, field).rows
+    def __init__(self, dtype: np.dtype, moved: Callable[[np.ndarray], None] = lambda store: None) -> None:
+        self._store, self._moved = np.zeros(0, dtype), moved
         self._known: dict[Hashable, int] = {}
         self.count = 0
+
+    @classmethod
+    def within(cls, owner: Struct, field: str) -> "Table":
+        """Keeps the struct pointing at its rows as they move. Kernels see spare rows too, which are zero."""
+        empty = getattr(owner, field).rows
+        return cls(np.dtype((empty.dtype, empty.shape[1:])), partial(setattr, owner, field))
 
     @property
     def rows(self) -> np.ndarray:
@@ -34,7 +40,7 @@ class Table:
             old = self._store
             self._store = np.zeros((2 * self.count + 256, *old.shape[1:]), old.dtype)
             self._store[:first] = old[:first]
-            setattr(self._owner, self._field, self._store)
+            self._moved(self._store)
         return first, self._store[first : self.count]
 
     def extend(self, rows: Any) -> int:

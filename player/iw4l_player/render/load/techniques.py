@@ -17,7 +17,8 @@ from iw4l_player.render.load.states import alpha_range, in_gl_terms
 from iw4l_player.render.load.table import Table
 from iw4l_player.render.load.textures import SAME_AS
 
-NOTHING = 0, 0, 0  # A row of frame.library.Technique.
+TECHNIQUE = np.dtype([("first_pass", "i4"), ("pass_count", "u2"), ("reads", "u2")])
+NOTHING = 0, 0, 0  # A technique without passes.
 MAX_PASSES = 4
 
 _TEXTURE_READS: dict[int, int] = {
@@ -81,16 +82,16 @@ class Techniques:
     """`recipes` has an entry for each row of `programs`."""
 
     def __init__(self, library: Library) -> None:
-        self.programs, self.passes = Table(library, "programs"), Table(library, "passes")
+        self.programs, self.passes = Table.within(library, "programs"), Table.within(library, "passes")
         self.recipes: list[Recipe] = []
-        self._states, self._sampled = Table(library, "states"), Table(library, "sampled")
+        self._states, self._sampled = Table.within(library, "states"), Table.within(library, "sampled")
         self._program_of: dict[Recipe, tuple[int, int, int, int]] = {}
         self._state_of: dict[bytes, int] = {}
 
     def add(
         self, wiring: Wiring, slot: int, states: Sequence[np.void], *, skinned: bool
     ) -> tuple[int, int, int]:
-        """A row of frame.library.Technique, with a pass for each of the states."""
+        """A row of TECHNIQUE, with a pass for each of the states."""
         names, passes, reads = wiring.techniques, [], 0
         for (vertex, pixel, declaration, first, count), state in zip(
             wiring.passes[slot], states, strict=True

@@ -65,7 +65,7 @@ class Textures:
     """`images` has an entry for each row of `table`: None where the renderer supplies the texture."""
 
     def __init__(self, library: Library) -> None:
-        self.table, self.bindings = Table(library, "textures"), Table(library, "bindings")
+        self.table, self.bindings = Table.within(library, "textures"), Table.within(library, "bindings")
         self.images: list[Image | None] = []
         self.waves = -1
         self._rows: dict[object, int] = {}

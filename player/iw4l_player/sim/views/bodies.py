@@ -53,7 +53,7 @@ class Bodies:
             things.append(Drawn(model.name, *body, self._matrices[row, bones], lit_at=lit_at, record=record))
         gun = world_gun(self._world, weapon) if weapon else None
         if gun:
-            for hand in range(1 + gun.akimbo):
+            for hand in gun.hands:
                 if self._grips[look][hand] != NO_BONE:
                     things += gun.drawn(hands[hand], lit_at, loaded)
         return things

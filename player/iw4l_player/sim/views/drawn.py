@@ -16,6 +16,7 @@ from iw4l_player.sim.weapons.definitions import class_of, is_akimbo
 from iw4l_player.sim.world import World
 
 Place = tuple[np.ndarray, np.ndarray]  # An origin, and axes as the rows forward, left and up.
+_RIGHT, _LEFT = 0, 1
 
 
 class Drawn(NamedTuple):
@@ -53,9 +54,9 @@ def bind_matrix(model: Model, bone: int) -> np.ndarray:
 class WorldGun:
     """A weapon as others see it: a rigid model, and the attachments that some games keep apart."""
 
-    def __init__(self, scope: Scope, weapon: Weapon) -> None:
+    def __init__(self, scope: Scope, weapon: Weapon, shields: bool = False) -> None:
         self._scope, self._hidden = scope, weapon.hide_tags
-        self.akimbo = is_akimbo(weapon)
+        self.hands = (_LEFT,) if shields else (_RIGHT, _LEFT) if is_akimbo(weapon) else (_RIGHT,)
         self._launcher = class_of(weapon) == "rocketlauncher"
         self._model = scope.find(Model, weapon.text("worldModel"))
         self._tags: dict[str, np.ndarray | None] = {}
@@ -100,5 +101,6 @@ _guns: WeakKeyDictionary[World, dict[int, WorldGun]] = WeakKeyDictionary()
 def world_gun(world: World, weapon: int) -> WorldGun:
     guns = _guns.setdefault(world, {})
     if weapon not in guns:
-        guns[weapon] = WorldGun(world.arsenal.scope(weapon), world.arsenal.weapon(weapon))
+        arsenal = world.arsenal
+        guns[weapon] = WorldGun(arsenal.scope(weapon), arsenal.weapon(weapon), arsenal.spec(weapon).shields)
     return guns[weapon]
