@@ -31,18 +31,14 @@ def clocked(work, times):
 
 def run(bench):
     game = Game(scope=bench.retail_map, rules={"score_limit": 0, "time_limit": 0})
-    brawl, reader, picture, mixer = (
-        Brawl(game, MAX_PLAYERS),
-        EventReader(game.state),
-        Picture(game.world),
-        Mixer(),
-    )
+    brawl = Brawl(game, MAX_PLAYERS)
+    reader = EventReader(game.state)
+    picture = Picture(game.world)
+    mixer = Mixer()
     shown, heard, mixed, particles, voices = [], [], [], [], []
     picture.effects.show = clocked(picture.effects.show, shown)
-    hear, render = (
-        clocked(Soundtrack(game.world, mixer, picture.hands).hear, heard),
-        clocked(mixer.render, mixed),
-    )
+    hear = clocked(Soundtrack(game.world, mixer, picture.hands).hear, heard)
+    render = clocked(mixer.render, mixed)
     for _ in range(TICKS):
         before = game.state.copy()
         brawl.tick()

@@ -30,6 +30,7 @@ u16 = Annotated[int, "H"]
 i16 = Annotated[int, "h"]
 u32 = Annotated[int, "I"]
 i32 = Annotated[int, "i"]
+i64 = Annotated[int, "q"]
 f32 = Annotated[float, "f"]
 f64 = Annotated[float, "d"]
 

@@ -98,10 +98,8 @@ class Bank:
             row = self._falloff_rows[self._falloffs.setdefault(knots, len(self._falloffs))]
             shares, gains = np.clip(knots, 0, 1).T
             row["knot_count"] = len(knots)
-            row["knots"]["share"][: len(knots)], row["knots"]["gain"][: len(knots)] = (
-                np.maximum.accumulate(shares),
-                gains,
-            )
+            row["knots"]["share"][: len(knots)] = np.maximum.accumulate(shares)
+            row["knots"]["gain"][: len(knots)] = gains
         return self._falloffs.get(knots, STRAIGHT)
 
     def _channel(self, scope: Scope, row: int) -> tuple[int, Channel]:

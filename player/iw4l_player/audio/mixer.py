@@ -60,10 +60,8 @@ class Mixer:
         )
         self.bank = Bank(desk)
         # The caller's to write at any time.
-        self.sources, self.volumes = (
-            desk.sources.rows,
-            desk.volumes.rows,
-        )
+        self.sources = desk.sources.rows
+        self.volumes = desk.volumes.rows
         self.clock = 0  # Frames mixed.
         self._ear = desk.raw[: 3 * 12].view(np.float32).reshape(3, 3)
         self._offered, self._voices = desk.offered.as_numpy, desk.voices.rows

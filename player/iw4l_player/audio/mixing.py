@@ -201,12 +201,10 @@ def _gains(desk: Desk, voice: Voice) -> tuple[float, float]:
 @subroutine
 def _add_voice(desk: Desk, voice: Voice, output: np.ndarray, first: int) -> None:
     recording = desk.recordings[voice.recording]
-    samples, channels, frames, ready = (
-        recording.samples,
-        recording.channels,
-        recording.frames,
-        recording.ready,
-    )
+    samples = recording.samples
+    channels = recording.channels
+    frames = recording.frames
+    ready = recording.ready
     goal_left, goal_right = _gains(desk, voice)
     if voice.stage == Stage.WAITING:
         voice.stage = Stage.PLAYING

@@ -155,11 +155,9 @@ class Soundtrack:
             self._play_by(event, names.HARD_LANDING_SOUNDS)
 
     def _fire(self, frame: Frame, event: Event) -> None:
-        own, weapon, spec = (
-            event.player == self._listener,
-            event.weapon,
-            self._world.arsenal.spec(event.weapon),
-        )
+        own = event.player == self._listener
+        weapon = event.weapon
+        spec = self._world.arsenal.spec(event.weapon)
         paired = self._cues.of_weapon(weapon, "fireSoundPlayerAkimbo") if own and spec.akimbo else None
         shot = self._cues.of_action(weapon, ("fire",) if event.value else ("lastShot", "fire"), own)
         self._mixer.play(paired or shot, self._at_player(event.player))

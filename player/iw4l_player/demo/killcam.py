@@ -35,10 +35,8 @@ class Killcam:
             return replace(frame, cut=True) if was_running else frame
         if self._film is None or self._film.end * TICK_MS < player.died_at:
             self._film = self._history.film()
-            self._killers_lag, self._own_lag = (
-                min(lags.get(player.killer, 0), HISTORY_TICKS),
-                lags.get(player.id, 0),
-            )
+            self._killers_lag = min(lags.get(player.killer, 0), HISTORY_TICKS)
+            self._own_lag = lags.get(player.id, 0)
         caption = f"Killcam: killed by {name_of(frame.after.players[player.killer])}"
         shown = self._film.frame(time / TICK_MS, player.killer, caption)
         if self._killers_lag or self._own_lag:

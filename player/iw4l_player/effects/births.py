@@ -85,11 +85,9 @@ def start_child(pools: Pools, parent: Particle, effect: int, age: float, place: 
     emitter, request = pools.emitters[parent.emitter], scratch(Request)
     request.effect, request.seed = effect, stir(parent.seed, Luck.CHILD + int(age))
     request.origin, request.forward, request.up = place.origin, place.forward, place.up
-    request.began, request.first_person, request.scenery = (
-        parent.born + age,
-        emitter.first_person,
-        emitter.scenery,
-    )
+    request.began = parent.born + age
+    request.first_person = emitter.first_person
+    request.scenery = emitter.scenery
     request.anchor = emitter.anchor if runs else NONE
     request.until = emitter.until if runs and parent.sequence == 0 else request.began + LONGEST_LOOP
     start_emitter(pools, request, emitter.depth + 1)
@@ -128,10 +126,8 @@ def conceive(pools: Pools, emitter_row: int, element_row: int, sequence: int, tu
     particle.element, particle.emitter, particle.sequence = element_row, emitter_row, sequence
     particle.born = turn + pick_whole(element.delay_ms, seed, Luck.DELAY)
     particle.life = particle.moves_until = max(pick_whole(element.life_ms, seed, Luck.LIFE), 1)
-    particle.chance, particle.gravity = (
-        chances(seed, Luck.VELOCITY),
-        pick(element.gravity, seed, Luck.GRAVITY),
-    )
+    particle.chance = chances(seed, Luck.VELOCITY)
+    particle.gravity = pick(element.gravity, seed, Luck.GRAVITY)
     particle.light, particle.awaits_light = _WHITE, element.lighting > 0.0
     pools.counts.unlit += particle.awaits_light
 

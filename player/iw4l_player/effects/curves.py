@@ -112,10 +112,8 @@ def appear(pools: Pools, particle: Particle, age: float, seen: Appearance) -> No
     seen.alpha = _channel(early, late, past, shade, 3)
     if element.fade_in_distance.amplitude != 0.0 or element.fade_out_distance.amplitude != 0.0:
         distance = length(particle.position - pools.eye.place.origin)
-        near, far = (
-            _beyond(element.fade_out_distance, distance, 1.0),
-            _beyond(element.fade_in_distance, distance, 0.0),
-        )
+        near = _beyond(element.fade_out_distance, distance, 1.0)
+        far = _beyond(element.fade_in_distance, distance, 0.0)
         seen.alpha *= min(near, 1.0 - far)
 
     seen.width = seen.height = _size(early, late, past, chance(seed, Luck.WIDTH), 0)

@@ -246,11 +246,9 @@ def _add_model(scene: Filled, model: int, show: int, pose: Place, scale: float) 
         clear(placed)
         placed.model, placed.show, placed.first_bone = model, show | Show.NO_SHADOW, NO_BONES
         placed.origin, placed.lit_at = pose.origin, pose.origin + UP * 2.0
-        placed.axes[0], placed.axes[1], placed.axes[2] = (
-            pose.forward * scale,
-            pose.left * scale,
-            pose.up * scale,
-        )
+        placed.axes[0] = pose.forward * scale
+        placed.axes[1] = pose.left * scale
+        placed.axes[2] = pose.up * scale
         scene.placed_count += 1
 
 

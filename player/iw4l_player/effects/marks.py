@@ -110,11 +110,9 @@ def _cut_surface(pools: Pools, cutter: _Cutter, surface: Surface) -> None:
     vertices, center, reach = pools.ground.vertices, cutter.mark.origin, cutter.reach
     first = surface.first_vertex
     for rows in span(pools.ground.triangles, surface.first_triangle, surface.triangle_count):
-        a, b, c = (
-            vertices[first + rows[0]].position,
-            vertices[first + rows[1]].position,
-            vertices[first + rows[2]].position,
-        )
+        a = vertices[first + rows[0]].position
+        b = vertices[first + rows[1]].position
+        c = vertices[first + rows[2]].position
         if _touches(lowest(lowest(a, b), c), highest(highest(a, b), c), center, reach):
             _cut_triangle(pools, cutter, a, b, c)
 

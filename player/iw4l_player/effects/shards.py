@@ -30,11 +30,9 @@ def shatter(glass: Glass, event: Event, material: int, began: float, geometry: G
     force = 1 / (1 + np.linalg.norm(centers - origin, axis=1, keepdims=True) / _BLOW_RADIUS)
     shards["material"], shards["began"], shards["lit_at"] = material, began, middle - 8 * blow
     shards["life"] = chance.uniform(1800, 3200, len(pieces))
-    shards["center"], shards["corners"], shards["uvs"] = (
-        centers,
-        pieces[..., :3] - centers[:, None],
-        pieces[..., 3:],
-    )
+    shards["center"] = centers
+    shards["corners"] = pieces[..., :3] - centers[:, None]
+    shards["uvs"] = pieces[..., 3:]
     shards["color"] = np.clip(glass.kinds[glass.panes["kind"][event.value]].color, 0, 1) * 255
     shards["velocity"] = (blow + chance.normal(0, 0.3, centers.shape)) * force * _FASTEST
     shards["spin"] = chance.normal(0, 700, centers.shape) * force

@@ -88,10 +88,8 @@ class _Layer(NamedTuple):
 
 def _effect(name: str, *layers: _Layer) -> Effect:
     elements = np.zeros(len(layers), ELEMENT)
-    velocities, looks = (
-        np.zeros((len(layers), 3), VELOCITY),
-        np.zeros(sum(len(one.looks) for one in layers), LOOK),
-    )
+    velocities = np.zeros((len(layers), 3), VELOCITY)
+    looks = np.zeros(sum(len(one.looks) for one in layers), LOOK)
     elements[["on_impact", "on_death", "emitted"]] = -1
     elements[["atlas_columns", "atlas_rows", "visual_count"]] = 1
     elements["flags"] = ElementFlag.SPAWN_IN_EFFECT_AXES | ElementFlag.NONUNIFORM_SIZE * (
@@ -143,13 +141,11 @@ def _effects() -> list[Effect]:
     on_muzzle = {"frame": Frame.EFFECT, "origin": ((1, 0, 0), (5, 0, 0))}
     lifted = {"origin": ((24, 0, 0), (0, 0, 0))}
     fire, flame, ember = (255, 205, 130, 255), (255, 150, 50, 210), (255, 110, 30, 0)
-    white, pale, dust, soot, red = (
-        (255, 255, 255),
-        (205, 205, 205),
-        (190, 178, 160),
-        (72, 66, 60),
-        (130, 14, 10),
-    )
+    white = (255, 255, 255)
+    pale = (205, 205, 205)
+    dust = (190, 178, 160)
+    soot = (72, 66, 60)
+    red = (130, 14, 10)
     puff, glow = (partial(_Layer, ElementKind.BILLBOARD, picture) for picture in (PUFF, GLOW))
     spark, light = partial(_Layer, ElementKind.TAIL, GLOW), partial(_Layer, ElementKind.OMNI_LIGHT, "")
     hole = partial(_Layer, ElementKind.DECAL, HOLE, (1, 0))

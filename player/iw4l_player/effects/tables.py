@@ -6,7 +6,7 @@ request ──▶ emitter (an effect that is playing) ──▶ particles ──
 
 from typing import Annotated
 
-from iw4l_cache.native.structs import Array, Struct, f32, f64, flag, i32, u8, u16, u32
+from iw4l_cache.native.structs import Array, Struct, f32, f64, flag, i32, i64, u8, u16, u32
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.records.world import WORLD_VERTEX
 from iw4l_cache.trace.sweep import Geometry
@@ -347,7 +347,7 @@ class Pools(Struct):
     pending: Array[i32]  # Emitters that have yet to spawn in this frame.
     particles: Array[Particle]
     particle_rows: Array[i32]
-    order: Array[Annotated[int, "q"]]  # A key for each particle in view, which ends in its row.
+    order: Array[i64]  # A key for each particle in view, which ends in its row.
     noises: Array[Noise]
     tracers: Array[Tracer]
     shards: Array[Shard]

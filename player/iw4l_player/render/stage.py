@@ -46,10 +46,8 @@ class Stage:
         )
         self.grid = frame.site.grid
         hidden, count = frame.site.hidden.rows, len(self.world.static_models)
-        self.hidden_static_models, self.hidden_panes = (
-            hidden[:count],
-            hidden[count : count + self.fixed.pane_count],
-        )
+        self.hidden_static_models = hidden[:count]
+        self.hidden_panes = hidden[count : count + self.fixed.pane_count]
         self._handles: dict[Model, int] = {}
         self._hidden: dict[tuple[int, tuple[str, ...]], np.ndarray] = {}
         self._make_room()

@@ -302,10 +302,8 @@ def test_a_fork_bomb_fills_the_pools_and_no_more():
 
 
 def test_any_bytes_that_pass_the_records_check_can_be_played():
-    chance, kept = (
-        np.random.default_rng(3),
-        ("first_", "_count", "on_", "emitted", "atlas_columns", "atlas_rows"),
-    )
+    chance = np.random.default_rng(3)
+    kept = ("first_", "_count", "on_", "emitted", "atlas_columns", "atlas_rows")
     effects = [
         effect(str(n), *(element(kind, on_death=str(n // 2)) for kind in ElementKind)) for n in range(30)
     ]

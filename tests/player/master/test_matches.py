@@ -119,10 +119,8 @@ def test_behind_routers_a_hole_is_punched_or_else_the_relay_used(party, tmp_path
         homes = [behind_router(lab, internet, number, symmetric=number == 3) for number in (1, 2, 3)]
         with Master(tmp_path / "master", host="198.18.1.1", node=internet) as master:
             host = open_room(party, master, "--cmds", "force_match_start", address="28960", node=homes[0])
-            punched, relayed = (
-                guest(party, master, "Punched", node=homes[1]),
-                guest(party, master, "Relayed", node=homes[2]),
-            )
+            punched = guest(party, master, "Punched", node=homes[1])
+            relayed = guest(party, master, "Relayed", node=homes[2])
             punched.expect("^Joined 198.18.1.2:28960$")
             relayed.expect(r'^Joined "Friday night" \(relayed\)$')
             check_playing(host, relayed, "Relayed")

@@ -44,11 +44,9 @@ class Echo:
     """A host that sends back whatever reaches it."""
 
     def __init__(self, master, name, direct=True):
-        self.udp, self.said, self.advert = (
-            UdpTransport(master.server.address._replace(port=0)),
-            [],
-            advert(name),
-        )
+        self.udp = UdpTransport(master.server.address._replace(port=0))
+        self.said = []
+        self.advert = advert(name)
         self.publisher = Publisher(master.server, self.udp if direct else None, name, self.said.append)
         until(lambda: self.said, self.poll)
 

@@ -73,11 +73,9 @@ def model(name, *lods, distance=0.0):
     bones["base_translation"] = [panel.corners.mean(axis=0) for panel in lods[0]]
     for number, panels in enumerate(lods, 1):
         surfaces, skin = np.zeros(len(panels), SURFACE), np.zeros(4 * len(panels), SKIN)
-        surfaces["first_vertex"], surfaces["vertex_count"], surfaces["triangle_count"] = (
-            4 * np.arange(len(panels)),
-            4,
-            2,
-        )
+        surfaces["first_vertex"] = 4 * np.arange(len(panels))
+        surfaces["vertex_count"] = 4
+        surfaces["triangle_count"] = 2
         surfaces["bones"][:, 0] = 1 << np.arange(len(panels))
         skin["bones"][:, 0], skin["weights"][:, 0] = np.arange(len(skin)) // 4, FULL_WEIGHT
         vertices = np.concatenate([_vertices(MODEL_VERTEX, panel.corners, panel.color) for panel in panels])
@@ -105,11 +103,9 @@ def quad(handle, corners, color=(255, 255, 255, 255)):
 def _lights():
     """The sun shines along +X and a little down. So does a spot, from beside the eye."""
     lights = np.zeros(3, LIGHT)
-    lights["kind"], lights["color"], lights["definition"] = (
-        (LightKind.NONE, LightKind.SUN, LightKind.SPOT),
-        1,
-        -1,
-    )
+    lights["kind"] = (LightKind.NONE, LightKind.SUN, LightKind.SPOT)
+    lights["color"] = 1
+    lights["definition"] = -1
     lights["direction"][1:] = (-0.8, 0, 0.6), (-1, 0, 0)
     for column, value in {
         "origin": (0, 0, 30),
@@ -137,11 +133,9 @@ def small_map(
     surfaces["mins"], surfaces["maxs"] = (
         [pick(panel.corners, axis=0) for panel in every] for pick in (np.min, np.max)
     )
-    surfaces["first_vertex"], surfaces["vertex_count"], surfaces["triangle_count"] = (
-        4 * np.arange(len(every)),
-        4,
-        2,
-    )
+    surfaces["first_vertex"] = 4 * np.arange(len(every))
+    surfaces["vertex_count"] = 4
+    surfaces["triangle_count"] = 2
     surfaces["material"], surfaces["probe"] = np.arange(len(every)), -1
     surfaces["light"], surfaces["casts_shadow"] = np.transpose(
         [(panel.light, panel.casts_shadow) for panel in every]

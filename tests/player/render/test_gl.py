@@ -5,8 +5,7 @@ import sys
 import pytest
 
 from iw4l_cache.kernels import kernel
-from iw4l_cache.native.structs import Array
-from iw4l_player.render.frame.library import i64
+from iw4l_cache.native.structs import Array, i64
 from iw4l_player.render.gl import calls, enums
 
 DEPTH_FUNC, VIEWPORT, CONTEXT_PROFILE_MASK = 0x0B74, 0x0BA2, 0x9126

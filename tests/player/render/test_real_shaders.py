@@ -38,10 +38,8 @@ def asked_for(scopes, source):
 
 def test_every_code_constant_and_texture_that_a_shader_asks_for_is_supplied(reference, mod, staged, shoot):
     """The tables start as NaN, so a row that is still NaN after a frame is one that nothing writes."""
-    scopes, stage = (
-        [reference, *map(mod, WITH_SHADERS)],
-        staged(small_map([wall(light=SPOT)], outdoor_image="red")),
-    )
+    scopes = [reference, *map(mod, WITH_SHADERS)]
+    stage = staged(small_map([wall(light=SPOT)], outdoor_image="red"))
     views, lights = stage.frame.view_rows.rows, stage.frame.light_rows.rows
     views[:] = lights[:] = np.nan
     shoot(stage)

@@ -18,11 +18,9 @@ from iw4l_player.render.scene import MAX_QUADS
 
 # How many numbers, their type, and whether they are scaled to run from 0 to 1.
 Format = tuple[int, int, bool]
-FLOATS, BYTES, COLOR = (
-    (4, enums.FLOAT, False),
-    (4, enums.UNSIGNED_BYTE, False),
-    (enums.BGRA, enums.UNSIGNED_BYTE, True),
-)
+FLOATS = (4, enums.FLOAT, False)
+BYTES = (4, enums.UNSIGNED_BYTE, False)
+COLOR = (enums.BGRA, enums.UNSIGNED_BYTE, True)
 # By attribute: the column where it starts, how many bytes into that, and its format.
 Layout = dict[int, tuple[str, int, Format]]
 _MODEL: Layout = {

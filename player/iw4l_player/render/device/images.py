@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from iw4l_cache.native.structs import Array
+from iw4l_cache.native.structs import Array, i64
 from iw4l_cache.records.image import BLOCKS, Image, ImageShape, ImageUsage, PixelFormat
 from iw4l_player.render.device.memory import forget_pages
 from iw4l_player.render.device.transfer import Transfer, transfer_images
-from iw4l_player.render.frame.library import i64
 from iw4l_player.render.gl import enums
 from iw4l_player.render.gl.enums import ALPHA, BLUE, GREEN, ONE, RED, ZERO
 from iw4l_player.render.gl.objects import Objects

@@ -37,10 +37,8 @@ class Resident:
         self.bindless = bindless = settings.bindless and offers_handles(gl)
         self._handles = Handles(self.objects, stage.textures) if bindless else None
         self._linker, self._models = Linker(self.objects, bindless), ModelBuffers(self.objects)
-        self._samplers, self._anisotropy = (
-            make_samplers(self.objects, settings.anisotropy),
-            settings.anisotropy,
-        )
+        self._samplers = make_samplers(self.objects, settings.anisotropy)
+        self._anisotropy = settings.anisotropy
         self._blocks = [self.objects.buffer(size=ROW_BYTES) for _ in Block]
         self._halvings = BEST_TEXTURES - settings.texture_quality
         self._uploaded: list[tuple[int, int] | None] = []  # For each of the stage's images so far.

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.structs import Array, Struct, i32, u32
-from iw4l_player.render.frame.library import i64
+from iw4l_cache.native.structs import Array, Struct, i32, i64, u32
 from iw4l_player.render.gl import calls, enums
 
 

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.structs import Array, Struct, clear, i32, scratch, span
-from iw4l_player.render.frame.library import LIGHTMAP_BINDINGS, Geometry, Mesh, Shading, i64
+from iw4l_cache.native.structs import Array, Struct, clear, i32, i64, scratch, span
+from iw4l_player.render.frame.library import LIGHTMAP_BINDINGS, Geometry, Mesh, Shading
 from iw4l_player.render.frame.site import Site
 from iw4l_player.render.frame.tables import ENTRY_BITS, MAX_ENTRIES, Batch, Draw, Entry, Frame, View
 

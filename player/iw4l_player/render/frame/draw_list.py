@@ -89,10 +89,8 @@ def _emit_instance(frame: Frame, scene: Filled, instance: Instance, source: _Sou
     source.object, source.light, source.probe = instance.object, instance.light, instance.probe
     if instance.show & Show.FIRST_PERSON:
         source.viewer = ViewNumber.FIRST_PERSON
-    hides, hidden = (
-        instance.hides >= 0 and lod.first_mask >= 0,
-        scene.placed[max(instance.hides, 0)].hidden_bones,
-    )
+    hides = instance.hides >= 0 and lod.first_mask >= 0
+    hidden = scene.placed[max(instance.hides, 0)].hidden_bones
     for index in range(lod.mesh_count):
         if not (hides and _overlap(library.bone_masks[lod.first_mask + index], hidden)):
             _emit_mesh(frame, lod.first_mesh + index, source)

@@ -11,7 +11,6 @@ from iw4l_cache.native.structs import Array, Struct, f32, flag, i16, i32, u8, u1
 from iw4l_cache.native.vector import Quat, Vec
 from iw4l_cache.records.engine_inputs import CodeTexture
 
-i64 = Annotated[int, "q"]
 Row = Quat  # Four floats of a shader's constants, or a plane.
 
 

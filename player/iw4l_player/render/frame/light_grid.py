@@ -54,11 +54,9 @@ def _point_at(grid: Grid, x: int, y: int, z: int) -> int:
 def blend(grid: Grid, at: Vec, sample: Sample) -> None:
     """Mix those of the eight surrounding points that exist. `sample` must be zeroed."""
     total = 0.0
-    x, y, z = (
-        _in_grid(at.x, GRID_SPACING[0]),
-        _in_grid(at.y, GRID_SPACING[1]),
-        _in_grid(at.z, GRID_SPACING[2]),
-    )
+    x = _in_grid(at.x, GRID_SPACING[0])
+    y = _in_grid(at.y, GRID_SPACING[1])
+    z = _in_grid(at.z, GRID_SPACING[2])
     for corner in range(8):
         cx, cy, cz = int(x) + (corner >> 2), int(y) + (corner >> 1 & 1), int(z) + (corner & 1)
         weight = (1.0 - abs(x - cx)) * (1.0 - abs(y - cy)) * (1.0 - abs(z - cz))
@@ -201,10 +199,8 @@ def light_fixed(site: Site, fixtures: Array[FixedLighting]) -> None:
         else:
             blend(site.grid, fixture.point, sample)
             if fixture.light < 0:
-                fixture.light, fixture.probe = (
-                    _primary_light(site.grid, sample),
-                    _nearest_probe(site, fixture.point),
-                )
+                fixture.light = _primary_light(site.grid, sample)
+                fixture.probe = _nearest_probe(site, fixture.point)
             share = _share_lit(site.grid, sample, fixture.light)
         tile = index % site.first_moving_tile
         fixture.ambient = _write_tile(site, tile, sample, share)

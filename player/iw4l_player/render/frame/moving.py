@@ -54,17 +54,13 @@ def place_models(frame: Frame, scene: Filled) -> None:
         )
 
         instance, lit = site.instances[site.static_count + index], light_moving(site, index, lit_at)
-        instance.origin, instance.inverse_scale, instance.cull_distance = (
-            placed.origin,
-            1.0 / length(x),
-            math.inf,
-        )
-        instance.model, instance.show, instance.light, instance.probe = (
-            placed.model,
-            placed.show,
-            lit.light,
-            lit.probe,
-        )
+        instance.origin = placed.origin
+        instance.inverse_scale = 1.0 / length(x)
+        instance.cull_distance = math.inf
+        instance.model = placed.model
+        instance.show = placed.show
+        instance.light = lit.light
+        instance.probe = lit.probe
         instance.hides = index if _hides_any(placed) else -1
         instance.object = _add_object(frame, placed.origin, x, y, z, index, first_bone_row)
 
@@ -94,10 +90,8 @@ def _skin(frame: Frame, model: Model, poses: Array[Array[Row]]) -> tuple[Vec, Ve
     """Add each bone's move from its bind pose. Gives a box around wherever those moves can take the model."""
     low, high = EVERYWHERE, -EVERYWHERE
     for bone in range(len(poses)):
-        undo, rows = (
-            frame.library.inverse_binds[model.first_bone + bone],
-            span(frame.moving_rows, frame.moving_count, 3),
-        )
+        undo = frame.library.inverse_binds[model.first_bone + bone]
+        rows = span(frame.moving_rows, frame.moving_count, 3)
         for axis in range(3):
             pose = poses[bone][axis]
             rows[axis] = undo[0] * pose.x + undo[1] * pose.y + undo[2] * pose.z + row_of(ZERO, pose.w)
@@ -140,20 +134,16 @@ def place_quads(frame: Frame, scene: Filled) -> None:
 @subroutine
 def _start_run(frame: Frame, quad: Quad, slot: int) -> None:
     run, mesh = frame.runs[frame.run_count], frame.library.meshes[frame.run_count]
-    mesh.material, mesh.geometry, mesh.index_count, mesh.base_vertex = (
-        quad.material,
-        Geometry.QUADS,
-        0,
-        4 * frame.quad_count,
-    )
+    mesh.material = quad.material
+    mesh.geometry = Geometry.QUADS
+    mesh.index_count = 0
+    mesh.base_vertex = 4 * frame.quad_count
     run.object, run.light, run.probe, run.show = WORLD_OBJECT, 0, 0, quad.show
     if slot >= 0:
         lit = light_moving(frame.site, slot, quad.lit_at)
-        run.object, run.light, run.probe = (
-            _add_object(frame, ZERO, _X, _Y, _Z, slot, NO_BONES),
-            lit.light,
-            lit.probe,
-        )
+        run.object = _add_object(frame, ZERO, _X, _Y, _Z, slot, NO_BONES)
+        run.light = lit.light
+        run.probe = lit.probe
     frame.run_count += 1
 
 
@@ -165,12 +155,10 @@ def _pack_quad(quad: Quad, vertices: Array[QuadVertex]) -> None:
     for corner in range(4):
         vertex, color = vertices[corner], quad.colors[corner]
         vertex.position, vertex.normal, vertex.tangent = row_of(corners[corner], -1.0), normal, tangent
-        vertex.color[0], vertex.color[1], vertex.color[2], vertex.color[3] = (
-            color[2],
-            color[1],
-            color[0],
-            color[3],
-        )
+        vertex.color[0] = color[2]
+        vertex.color[1] = color[1]
+        vertex.color[2] = color[0]
+        vertex.color[3] = color[3]
         vertex.uv = _half(quad.uvs[corner][0]) << 16 | _half(quad.uvs[corner][1])
 
 

@@ -4,9 +4,8 @@ from typing import Annotated, Any
 
 from iw4l_cache.kernels import kernel
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.structs import Array, Struct, i32, span, u32
+from iw4l_cache.native.structs import Array, Struct, i32, i64, span, u32
 from iw4l_cache.records.engine_inputs import CodeTexture
-from iw4l_player.render.frame.library import i64
 from iw4l_player.render.frame.light_grid import TILE_ROW_BYTES, TILE_SIDE, VOLUME_WIDTH
 from iw4l_player.render.frame.submit import COMMAND_BYTES, submit
 from iw4l_player.render.frame.tables import ROW_BYTES, TEXTURE_UNITS, Block, Draw, Frame, QuadVertex

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.structs import Array, Struct, i32, scratch, span, u32
+from iw4l_cache.native.structs import Array, Struct, i32, i64, scratch, span, u32
 from iw4l_player.render.frame.batches import MAX_RANGES
 from iw4l_player.render.frame.library import (
     FIRST_LIGHT_BINDING,
@@ -13,7 +13,6 @@ from iw4l_player.render.frame.library import (
     Program,
     Reads,
     State,
-    i64,
 )
 from iw4l_player.render.frame.tables import (
     BLOCK_ALIGNMENT,
@@ -65,10 +64,8 @@ def submit(frame: Frame, first: int, end: int) -> None:
     bound, ranges = scratch(_Bound), scratch(_Ranges)
     calls.Enable(gl, enums.DEPTH_TEST)
     for batch in span(frame.batches, first, end - first):
-        shading, draw = (
-            library.shadings[batch.shading],
-            frame.draws[frame.commands[batch.first_command].first_draw],
-        )
+        shading = library.shadings[batch.shading]
+        draw = frame.draws[frame.commands[batch.first_command].first_draw]
         _bind_batch(frame, bound, batch, draw, shading.reads)
         for one_pass in span(library.passes, shading.first_pass, shading.pass_count):
             _bind_pass(frame, bound, one_pass)
@@ -95,10 +92,8 @@ def _draw(gl: Array[i64], program: Program, draw: Draw, commands: Array[Command]
         return
     for index in range(len(commands)):
         ranges.offsets[index] = commands[index].first_index * _INDEX_BYTES
-        ranges.counts[index], ranges.base_vertices[index] = (
-            commands[index].index_count,
-            commands[index].base_vertex,
-        )
+        ranges.counts[index] = commands[index].index_count
+        ranges.base_vertices[index] = commands[index].base_vertex
     calls.MultiDrawElementsBaseVertex(
         gl, enums.TRIANGLES, ranges.counts, shorts, ranges.offsets, len(commands), ranges.base_vertices
     )
@@ -117,11 +112,9 @@ def _bind_batch(frame: Frame, bound: _Bound, batch: Batch, draw: Draw, reads: in
     if reads & Reads.LIGHT or bound.blocks[Block.LIGHT] == 0:
         _bind_block(frame, bound, Block.LIGHT, draw.light * LIGHT_ROWS, LIGHT_ROWS)
     _bind_block(frame, bound, Block.MATERIAL, draw.constants * BLOCK_ALIGNMENT, MATERIAL_ROWS)
-    owners[Owner.MATERIAL], owners[Owner.PROBE], owners[Owner.LIGHTMAP] = (
-        draw.bindings,
-        draw.probe,
-        draw.lightmap,
-    )
+    owners[Owner.MATERIAL] = draw.bindings
+    owners[Owner.PROBE] = draw.probe
+    owners[Owner.LIGHTMAP] = draw.lightmap
     owners[Owner.LIGHT] = FIRST_LIGHT_BINDING + draw.light * LIGHT_BINDINGS
 
 

@@ -6,10 +6,10 @@ An object is a placement as the vertex shader sees it: OBJECT_ROWS rows of a buf
 from enum import IntEnum
 from typing import Annotated
 
-from iw4l_cache.native.structs import Array, Struct, f32, f64, flag, i32, u8, u16, u32
+from iw4l_cache.native.structs import Array, Struct, f32, f64, flag, i32, i64, u8, u16, u32
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.records.engine_inputs import CODE_CONSTANT_ROWS, CodeConstant
-from iw4l_player.render.frame.library import Library, Row, i64
+from iw4l_player.render.frame.library import Library, Row
 from iw4l_player.render.frame.site import Site
 
 ENTRY_BITS = 17
@@ -25,10 +25,8 @@ OBJECT_ROWS = 5
 WORLD_OBJECT = 0
 
 # A light's block: the code constants from LIGHT_POSITION on, then these.
-FIRST_LIGHT_CONSTANT, LAST_LIGHT_CONSTANT = (
-    int(CodeConstant.LIGHT_POSITION),
-    int(CodeConstant.LIGHT_HERO_SCALE),
-)
+FIRST_LIGHT_CONSTANT = int(CodeConstant.LIGHT_POSITION)
+LAST_LIGHT_CONSTANT = int(CodeConstant.LIGHT_HERO_SCALE)
 LIGHT_SHADOW_LOOKUP = 20
 # Shaders that scale their result by an exposure want light in other units, and a cookie's centre as factors.
 EXPOSED_DIFFUSE, EXPOSED_SPECULAR, EXPOSED_SPOT_FACTORS = 24, 25, 26

@@ -33,11 +33,9 @@ def add_panes(
     kinds = np.array([materials.add(scope, kind.material) for kind in glass.kinds])
     first, rows = models.meshes.add(2 * len(panes))
     for side, meshes in enumerate((rows[::2], rows[1::2])):
-        meshes["material"], meshes["geometry"], meshes["index_count"] = (
-            kinds[panes["kind"]],
-            Geometry.MODEL,
-            3 * fans,
-        )
+        meshes["material"] = kinds[panes["kind"]]
+        meshes["geometry"] = Geometry.MODEL
+        meshes["index_count"] = 3 * fans
         meshes["first_index"] = piece.first_index + side * fan.size + 3 * span_starts(fans)
         meshes["base_vertex"] = piece.first_vertex + side * len(front) + starts
     mins, maxs = (reduce_spans(pick, front["position"], starts, counts) for pick in (np.minimum, np.maximum))
@@ -65,8 +63,6 @@ def _face(glass: Glass, counts: np.ndarray, side: int) -> np.ndarray:
     vertices["binormal_sign"] = side
     vertices["color"] = pack_colors([kind.color for kind in glass.kinds])[kinds]
     vertices["uv"] = pack_uvs(panes["uv_origin"] + np.einsum("nij,nj->ni", uv_axes, corners))
-    vertices["normal"], vertices["tangent"] = (
-        pack_unit_vectors(side * axes[:, 2]),
-        pack_unit_vectors(axes[:, 0]),
-    )
+    vertices["normal"] = pack_unit_vectors(side * axes[:, 2])
+    vertices["tangent"] = pack_unit_vectors(axes[:, 0])
     return vertices

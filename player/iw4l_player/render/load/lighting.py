@@ -37,10 +37,8 @@ def add_lighting(site: Site, scope: Scope, world: World, textures: Textures) -> 
     ) / EXPOSURE_DIVISOR
     if world.daylight:
         suns = rows["kind"] == LightKind.SUN
-        rows["diffuse"][suns], rows["specular"][suns] = (
-            world.daylight.diffuse[:3],
-            world.daylight.specular[:3],
-        )
+        rows["diffuse"][suns] = world.daylight.diffuse[:3]
+        rows["specular"][suns] = world.daylight.specular[:3]
     site.grid = _grid(world, site.sun)
 
     probes = [
@@ -69,11 +67,9 @@ def _add_lights(scope: Scope, lights: Lights, rows: np.ndarray, textures: Textur
     given, own = lights.lights, rows[: len(lights.lights)]
     for column in _COPIED:
         own[column] = given[column]
-    own["diffuse"], own["specular"], own["roll"] = (
-        given["diffuse"][:, :3],
-        given["specular"][:, :3],
-        given["angles"][:, 2],
-    )
+    own["diffuse"] = given["diffuse"][:, :3]
+    own["specular"] = given["specular"][:, :3]
+    own["roll"] = given["angles"][:, 2]
 
     # The last definition, which -1 names, is that of a light with none.
     definitions = [scope.find(LightDef, name) or LightDef(name) for name in lights.definitions] + [

@@ -37,10 +37,8 @@ _SKINNED = VertexSource.POSITION, VertexSource.NORMAL, VertexSource.TANGENT
 _COMPARED = CodeTexture.SUN_SHADOW_COMPARED, CodeTexture.SPOT_SHADOW_COMPARED
 
 # Here a mat4 holds a matrix's rows, so products read from the first step to the last.
-_VIEW, _VIEW_PROJECTION = (
-    f"ROWS(view, {CodeConstant.VIEW:d})",
-    f"ROWS(view, {CodeConstant.VIEW_PROJECTION:d})",
-)
+_VIEW = f"ROWS(view, {CodeConstant.VIEW:d})"
+_VIEW_PROJECTION = f"ROWS(view, {CodeConstant.VIEW_PROJECTION:d})"
 _WORLD_MATRICES = ["world", f"(world * {_VIEW})", f"(world * {_VIEW_PROJECTION})"]
 _MATRICES = [
     _VIEW,

@@ -69,15 +69,11 @@ def _add_surfaces(scope: Scope, world: World, models: Models, materials: Materia
     surfaces = world.surfaces
     first, meshes = models.meshes.add(len(surfaces))
     meshes["material"], meshes["base_vertex"] = rows[surfaces["material"]], surfaces["first_vertex"]
-    meshes["first_index"], meshes["index_count"] = (
-        3 * surfaces["first_triangle"],
-        3 * surfaces["triangle_count"],
-    )
-    meshes["light"], meshes["lightmap"], meshes["probe"] = (
-        surfaces["light"],
-        surfaces["lightmap"] + 1,
-        surfaces["probe"] + 1,
-    )
+    meshes["first_index"] = 3 * surfaces["first_triangle"]
+    meshes["index_count"] = 3 * surfaces["triangle_count"]
+    meshes["light"] = surfaces["light"]
+    meshes["lightmap"] = surfaces["lightmap"] + 1
+    meshes["probe"] = surfaces["probe"] + 1
     return first
 
 
@@ -103,11 +99,9 @@ def _static_models(scope: Scope, world: World, models: Models, materials: Materi
         [_fixed_model(scope, name, models, materials) for name in world.models], int
     )[given["model"]]
     lighting = fixtures["lighting"]
-    lighting["point"], lighting["light"], lighting["probe"] = (
-        given["lighting_origin"],
-        given["light"],
-        given["probe"] + 1,
-    )
+    lighting["point"] = given["lighting_origin"]
+    lighting["light"] = given["light"]
+    lighting["probe"] = given["probe"] + 1
     lighting["ground"], lighting["ground_lit"] = given["ground_light"], given["ground_lit"]
     return fixtures
 
@@ -124,10 +118,8 @@ def _panes(scope: Scope, models: Models, materials: Materials) -> np.ndarray:
 def _sky(scope: Scope, world: World, models: Models, materials: Materials) -> np.ndarray:
     fixtures = _fixtures(int(bool(world.sky_model)))
     if world.sky_model:
-        fixtures["model"], fixtures["follows_eye"] = (
-            _fixed_model(scope, world.sky_model, models, materials),
-            1,
-        )
+        fixtures["model"] = _fixed_model(scope, world.sky_model, models, materials)
+        fixtures["follows_eye"] = 1
         fixtures["mins"], fixtures["maxs"] = -EVERYWHERE.x, EVERYWHERE.x
     return fixtures
 
@@ -167,11 +159,9 @@ def _add_instances(site: Site, fixtures: np.ndarray) -> np.ndarray:
     objects = np.zeros((len(placements), tables.OBJECT_ROWS, 4), np.float32)
     objects[:, :3, :3] = placements["axes"].transpose(0, 2, 1) * placements["scale"][:, None, None]
     objects[:, :3, 3], objects[:, 4] = placements["origin"], lighting["ambient"]
-    objects[:, 3, :2], objects[:, 3, 2], objects[:, 3, 3] = (
-        lighting["center"],
-        NO_BONES,
-        1 - placements["follows_eye"],
-    )
+    objects[:, 3, :2] = lighting["center"]
+    objects[:, 3, 2] = NO_BONES
+    objects[:, 3, 3] = 1 - placements["follows_eye"]
 
     instances = np.zeros(len(fixtures) + MAX_PLACED, Instance.dtype)
     own = instances[: len(fixtures)]

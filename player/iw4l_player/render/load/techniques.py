@@ -41,10 +41,8 @@ class Wiring:
 
     def __init__(self, scope: Scope, techniques: TechniqueSet) -> None:
         self.scope, self.techniques = scope, techniques
-        self.textures, self.constants = (
-            self._places(Source.MATERIAL_TEXTURE),
-            self._places(Source.MATERIAL_CONSTANT),
-        )
+        self.textures = self._places(Source.MATERIAL_TEXTURE)
+        self.constants = self._places(Source.MATERIAL_CONSTANT)
         if len(self.constants) > MATERIAL_ROWS:
             raise DataError(f"{techniques.name} has over {MATERIAL_ROWS} material constants")
         self.passes: dict[int, list[tuple[int, ...]]] = defaultdict(list)

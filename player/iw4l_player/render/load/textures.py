@@ -15,12 +15,10 @@ from iw4l_player.render.frame.library import Library
 from iw4l_player.render.load.table import Table
 
 Color = tuple[int, int, int, int]
-BLACK, GREY, WHITE, FLAT_NORMAL = (
-    (0, 0, 0, 255),
-    (128, 128, 128, 255),
-    (255, 255, 255, 255),
-    (130, 130, 255, 130),
-)
+BLACK = (0, 0, 0, 255)
+GREY = (128, 128, 128, 255)
+WHITE = (255, 255, 255, 255)
+FLAT_NORMAL = (130, 130, 255, 130)
 _STAND_INS = {ImageUsage.NORMAL: FLAT_NORMAL, ImageUsage.SPECULAR: BLACK}
 WAVE_SIDE, WAVE_FRAMES, WAVE_SECONDS = 64, 128, 6.0
 

@@ -117,10 +117,8 @@ def _plainest_first(arsenal: Arsenal) -> list[str]:
 def _slot_of(arsenal: Arsenal, name: str) -> str:
     """The field of `Choices` that a weapon belongs in, or nothing."""
     weapon = arsenal.definition(name)
-    kind, carried = (
-        weapon.text("weaponType", "bullet").lower(),
-        weapon.text("inventoryType", "primary").lower(),
-    )
+    kind = weapon.text("weaponType", "bullet").lower()
+    carried = weapon.text("inventoryType", "primary").lower()
     if (kind, carried) == ("grenade", "offhand"):
         return "tactical" if arsenal.spec(arsenal.find(name)).tactical else "lethal"
     fires = kind in ("bullet", "projectile") and class_of(weapon) in _GUN_CLASSES

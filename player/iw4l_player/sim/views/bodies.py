@@ -39,10 +39,8 @@ class Bodies:
         key = self._states.tolist(), skip
         if key != self._drawn_for:
             shown = [(row, state) for row, (present, *state) in enumerate(key[0]) if present and row != skip]
-            self._drawn_for, self._drawn = (
-                key,
-                [thing for row, state in shown for thing in self._things(row, *state)],
-            )
+            self._drawn = [thing for row, state in shown for thing in self._things(row, *state)]
+            self._drawn_for = key
         return self._drawn
 
     def _things(self, row: int, look: int, weapon: int, loaded: bool) -> list[Drawn]:
