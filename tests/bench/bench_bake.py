@@ -6,33 +6,17 @@ input from memory, on one core. Memory is the peak resident size of the largest 
 
 import os
 import shutil
-import subprocess
-import sys
 import zipfile
 import zlib
-from statistics import median
 
 from iw4l_converter.fastfile.container import Container, open_stream
 from iw4l_converter.fastfile.reader import read_stream
 from iw4l_converter.games.formats import schema_of
-from tests.bench.harness import Cost, Result, cost, median_seconds
+from tests.bench.harness import Result, against_imports, cost, median_seconds
 from tests.commands import BAKE, bake
 
 HEADER_SIZE = 21
 SIGNED_STREAM_START, CHUNK, CHUNKS_A_GROUP = 16405, 8192, 256
-# A process inherits the peak memory of the one that started it, so a small one must stand between.
-LAUNCHER = """
-import os, resource, subprocess, sys, time
-os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
-
-def measured(command):
-    seconds, kilobytes = subprocess.check_output([sys.executable, "-c", LAUNCHER, *map(str, command)]).split()
-    return Cost(float(seconds), int(kilobytes) * 1024)
 
 
 def deflated_zone(path):
@@ -58,11 +42,8 @@ def inflate_seconds(streams, window):
 def fresh_bake(bench, install, *flags, repeats=3):
     """The median time and memory of a bake into an empty cache. The last one's stays, as `fresh`."""
     root = bench.folder / "fresh"
-    costs = []
-    for _ in range(repeats):
-        shutil.rmtree(root, ignore_errors=True)
-        costs.append(measured([*BAKE, "--games", install, "--cache", root, *flags]))
-    return Cost(median(each.seconds for each in costs), median(each.peak_bytes for each in costs))
+    command = [*BAKE, "--games", install, "--cache", root, *flags]
+    return cost(command, repeats=repeats, before=lambda: shutil.rmtree(root, ignore_errors=True))
 
 
 def run(bench):
@@ -91,10 +72,8 @@ def run(bench):
     peak = max(plain.peak_bytes, whole.peak_bytes)
     yield Result("bake, peak memory of a worker", peak / 1e9, 1.5, "GB", "with or without glTF")
 
-    imports = median_seconds(lambda: cost([sys.executable, "-c", "import numpy, h5py"]), 9)
-    idle = median_seconds(lambda: cost([*BAKE, "--games", install, "--cache", bench.folder / "fresh"]), 9)
-    yield Result(
-        "bake with nothing to do", idle / imports, 2, "x", f"{idle:.3f} s; import numpy, h5py {imports:.3f} s"
+    yield against_imports(
+        "bake with nothing to do", [*BAKE, "--games", install, "--cache", bench.folder / "fresh"]
     )
 
     yield from tenfold(bench, plain)
@@ -120,8 +99,8 @@ def against_unlinker(bench):
     """Listing the same zones, each tool in a process of its own. The Unlinker reads only 32-bit, unsigned ones."""
     bake("sample", bench.folder / "old", "--retail-size", "--bits", 32, "--unsigned")
     zones = sorted((bench.folder / "old").rglob("*.ff"))
-    ours = median_seconds(lambda: [cost([*BAKE, "list", zone]) for zone in zones], 3)
-    theirs = median_seconds(lambda: [cost([bench.unlinker, "--list", zone]) for zone in zones], 3)
+    ours = sum(cost([*BAKE, "list", zone], repeats=3).seconds for zone in zones)
+    theirs = sum(cost([bench.unlinker, "--list", zone], repeats=3).seconds for zone in zones)
     return Result(
         "list, against OpenAssetTools", ours / theirs, 1, "x", f"{ours:.2f} s; Unlinker {theirs:.2f} s"
     )

@@ -2,11 +2,10 @@
 
 import os
 import shutil
-import sys
 import zipfile
 
 from iw4l_cache.store import Store
-from tests.bench.harness import Result, cost, median_seconds
+from tests.bench.harness import against_imports
 from tests.commands import BAKE, bake
 
 
@@ -20,12 +19,4 @@ def run(bench):
     bake("--games", install, "--cache", root, "--no-gltf")
 
     after, before = (entry.path for entry in Store(root).entries())
-    imports = median_seconds(lambda: cost([sys.executable, "-c", "import numpy, h5py"]), 9)
-    diff = median_seconds(lambda: cost([*BAKE, "diff", before, after], code=1), 9)
-    yield Result(
-        "diff, one changed texture",
-        diff / imports,
-        2,
-        "x",
-        f"{diff:.3f} s; import numpy, h5py {imports:.3f} s",
-    )
+    yield against_imports("diff, one changed texture", [*BAKE, "diff", before, after], code=1)

@@ -2,7 +2,6 @@
 
 import ctypes
 import math
-import subprocess
 import sys
 import time
 from itertools import pairwise
@@ -18,7 +17,7 @@ from iw4l_player.session.free_eye import FreeEye
 from iw4l_player.sim.terms import NOBODY
 from iw4l_player.sim.views.frame import Frame
 from tests.bench.first_frame import open_session
-from tests.bench.harness import Result, median_seconds
+from tests.bench.harness import Result, cost
 from tests.player.sim.brawl import MOVING, Brawl
 from tests.player.sim.yard import Game
 
@@ -125,23 +124,8 @@ def _without_gl(flight):
 
 
 def _start_up(cache, map_name):
-    """A child of this process would inherit its peak memory, so a shell stands between them."""
-    command = [
-        "sh",
-        "-c",
-        '"$@"; exit',
-        "sh",
-        sys.executable,
-        "-m",
-        "tests.bench.first_frame",
-        cache,
-        map_name,
-    ]
-    subprocess.check_output(command)  # Warms the caches.
-    yield Result(
-        "frame: process start to the first",
-        median_seconds(lambda: subprocess.check_output(command), 3),
-        2.0,
-        "s",
-    )
-    yield Result("frame: peak resident memory", int(subprocess.check_output(command)) / 1e9, 1.0, "GB")
+    command = [sys.executable, "-m", "tests.bench.first_frame", cache, map_name]
+    cost(command)  # Warms the caches.
+    start = cost(command, repeats=5)
+    yield Result("frame: process start to the first", start.seconds, 2.0, "s", "on two cores")
+    yield Result("frame: peak resident memory", start.peak_bytes / 1e9, 1.0, "GB")

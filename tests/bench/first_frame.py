@@ -1,7 +1,6 @@
-"""Starts the player as `iw4l-play MAP` does, but off screen, and leaves with its peak memory after one frame."""
+"""Starts the player as `iw4l-play MAP` does, but off screen, and leaves after one frame."""
 
 import os
-import resource
 import sys
 
 from iw4l_player.session.options import Options
@@ -29,5 +28,4 @@ if __name__ == "__main__":
     session = open_session(*sys.argv[1:])
     session.screen().draw(session.frame())
     session.screen().renderer.gl.Finish()
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024, flush=True)
     os._exit(0)

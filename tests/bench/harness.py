@@ -1,8 +1,8 @@
 """What benchmarks share. Each `bench_*.py` here has a `run(bench)` that yields Results."""
 
-import os
 import statistics
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,15 @@ from pathlib import Path
 
 from iw4l_cache.store import Store
 from tests.commands import bake
+
+# A process inherits the peak memory of the one that started it, so a small one must stand between.
+_LAUNCHER = """
+import os, resource, subprocess, sys, time
+os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+started = time.perf_counter()
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(code, time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -59,17 +68,22 @@ class Bench:
         return entry.map_scope(max(entry.maps, key=lambda name: entry.maps[name].counts["triangles"]))
 
 
-def cost(command, *, code=0):
-    """Run a command on two cores."""
-    cores = sorted(os.sched_getaffinity(0))[:2]
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, preexec_fn=lambda: os.sched_setaffinity(0, cores)
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == code, command
-    return Cost(time.perf_counter() - started, usage.ru_maxrss * 1024)
+def cost(command, *, code=0, repeats=1, before=lambda: None):
+    """The median of so many runs of a command, on two cores."""
+    runs = []
+    for _ in range(repeats):
+        before()
+        words = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *map(str, command)]).split()
+        assert int(words[0]) == code, command
+        runs.append((float(words[1]), int(words[2]) * 1024))
+    return Cost(*map(statistics.median, zip(*runs, strict=True)))
+
+
+def against_imports(name, command, *, code=0):
+    """A command that should take at most twice as long as starting Python with the cache's libraries."""
+    imports = cost([sys.executable, "-c", "import numpy, h5py"], repeats=9).seconds
+    ours = cost(command, code=code, repeats=9).seconds
+    return Result(name, ours / imports, 2, "x", f"{ours:.3f} s; import numpy, h5py {imports:.3f} s")
 
 
 def median_seconds(work, repeats=5):

@@ -10,8 +10,8 @@ from iw4l_cache.records.shapes import Layer, Shape, Shapes
 from iw4l_cache.trace.contact import SKIN
 from iw4l_cache.trace.gather import gather_shapes
 from iw4l_cache.trace.rays import Soup
-from iw4l_cache.trace.sweep import geometry_of
-from iw4l_cache.trace.tracer import contents_at, trace
+from iw4l_cache.trace.sweep import ANY_CONTENTS, geometry_of
+from iw4l_cache.trace.tracer import trace
 from tests.player.sim.yard import box, entity, yard_scope
 
 PLAYER = (-15, -15, 0), (15, 15, 70)
@@ -66,9 +66,8 @@ def test_a_turned_brush_model_is_met_where_it_stands_until_it_is_removed():
 def test_masks_and_contents():
     pool = box((0, 0, 0), (100, 100, 50), "water", contents=Contents.WATER)
     geometry = geometry_of(gather_shapes(yard_scope(pool)))
-    assert contents_at(geometry, (50, 50, 20)) == Contents.WATER
-    assert contents_at(geometry, (50, 50, -20)) == Contents.SOLID
-    assert contents_at(geometry, (50, 50, 60)) == 0
+    inside = [trace(geometry, (50, 50, z), (50, 50, z), ANY_CONTENTS).inside for z in (20, -20, 60)]
+    assert inside == [Contents.WATER, Contents.SOLID, 0]
     assert trace(geometry, (50, 50, 100), (50, 50, 10), SHOT_MASK).fraction < 1
     assert trace(geometry, (50, 50, 100), (50, 50, 10), PLAYER_MASK).fraction == 1
 

@@ -17,10 +17,8 @@ from iw4l_cache.native.vector import Value
 FAILURE = struct.Struct("qq")  # In place of a result: the address and size of an exception.
 NUMBERS = {int: "q", float: "d", bool: "?7x"}
 
-
-NumpyKind = tuple[
-    np.dtype, int, bool, bool
-]  # With its dimensions, and whether it is contiguous and writeable.
+# With its dimensions, and whether it is contiguous and writeable.
+NumpyKind = tuple[np.dtype, int, bool, bool]
 Passer = Callable[[Any, list[Any], list[NumpyKind]], None]
 
 

@@ -6,7 +6,7 @@ from iw4l_cache.kernels import kernel
 from iw4l_cache.native.structs import Array, u8
 from iw4l_cache.native.vector import ZERO, Vec
 from iw4l_cache.records.shapes import Layer
-from iw4l_cache.trace.sweep import ANY_CONTENTS, Geometry, Hit, sweep
+from iw4l_cache.trace.sweep import Geometry, Hit, sweep
 
 
 def trace(
@@ -24,12 +24,6 @@ def trace(
     centre = Vec(*mins) + half
     bits = Array.of(u8, 0) if removed is None else removed
     return _trace(geometry, bits, Vec(*start) + centre, Vec(*end) + centre, half, int(mask), int(layers))
-
-
-def contents_at(geometry: Geometry, point: Iterable[float], removed: Array[u8] | None = None) -> int:
-    """The contents of all the brushes around a point."""
-    place = Vec(*point)
-    return trace(geometry, place, place, ANY_CONTENTS, removed=removed).inside
 
 
 @kernel

@@ -19,9 +19,8 @@ def default_workers() -> int:
 
 def free_memory() -> int:
     if sys.platform == "win32":
-        status = (ctypes.c_uint64 * 8)(
-            64
-        )  # MEMORYSTATUSEX: its size and the load, all memory, free memory...
+        # MEMORYSTATUSEX: its size and the load, all memory, free memory...
+        status = (ctypes.c_uint64 * 8)(64)
         ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
         return status[2]
     found = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]

@@ -64,9 +64,8 @@ def command(
       iw4l-bake diff 3a68 a36c --html changes.html
       iw4l-bake diff old-cache new-cache --type weapon --name 'g36*'
     """
-    atexit.register(
-        gc.freeze
-    )  # Python's last collection would visit all of numpy and h5py: a sixth of the run.
+    # Python's last collection would visit all of numpy and h5py: a sixth of the run.
+    atexit.register(gc.freeze)
     before, after = _entry(a, cache), _entry(b, cache)
     wanted = Filter([asset_type(each) for typed in types for each in typed.split(",")], names, zones)
     changes = changes_of(compare(before, after, wanted), brief=brief)

@@ -30,9 +30,8 @@ class Stream:
 
     def __init__(self, file: str) -> None:
         self.file = file
-        self.complete = (
-            False  # False for a file that is cut. It is walked all the same, to say where it ends.
-        )
+        # False for a file that is cut. It is walked all the same, to say where it ends.
+        self.complete = False
         self.data = self._room = np.empty(0, np.uint8)
 
     @property

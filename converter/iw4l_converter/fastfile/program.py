@@ -9,9 +9,8 @@ from iw4l_converter.fastfile.expressions import Assembler, reading
 from iw4l_converter.fastfile.layout import Arm, Field, Layout, Layouts
 from iw4l_converter.fastfile.notation import RUNTIME, TEMP, Schema, address, array, string, struct, u32
 
-SIZE_WORDS = (
-    2  # A stream opens with its own size and that of its images elsewhere, then a size for each block.
-)
+# A stream opens with its own size and that of its images elsewhere, then a size for each block.
+SIZE_WORDS = 2
 Entry = struct(type=u32, _asset=address)
 # What follows those sizes.
 Contents = struct(

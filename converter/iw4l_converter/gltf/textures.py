@@ -19,12 +19,8 @@ from iw4l_converter.gltf.units import srgb_bytes
 _LONGEST_STEM = 40  # Blender cuts names at 63 characters, and Windows paths at 260.
 _GLOSS_OCTAVES = 9.3775  # The shaders' highlight has a Phong exponent of about 2 ** (this * gloss).
 _STAINED_GREY = 0.5  # What a stain is taken to lie on.
-_WITH_ALPHA = (
-    PixelFormat.BGRA8,
-    PixelFormat.LA8,
-    PixelFormat.BC2,
-    PixelFormat.BC3,
-)  # BC1 is black where clear.
+# BC1 is black where clear.
+_WITH_ALPHA = PixelFormat.BGRA8, PixelFormat.LA8, PixelFormat.BC2, PixelFormat.BC3
 
 
 class Kind(StrEnum):

@@ -45,9 +45,7 @@ class Stage:
             self.world, [self.materials.layer_format(scope, name) for name in self.world.materials]
         )
         self.grid = frame.site.grid
-        hidden, count = frame.site.hidden.rows, len(self.world.static_models)
-        self.hidden_static_models = hidden[:count]
-        self.hidden_panes = hidden[count : count + self.fixed.pane_count]
+        self.hidden_panes = frame.site.hidden.rows[len(self.world.static_models) :][: self.fixed.pane_count]
         self._handles: dict[Model, int] = {}
         self._hidden: dict[tuple[int, tuple[str, ...]], np.ndarray] = {}
         self._make_room()

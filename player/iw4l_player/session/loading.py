@@ -81,9 +81,8 @@ class Load:
         from iw4l_player.session.picture import Picture
 
         compile_kernels()
-        self._stage = stage = Stage(
-            self.scope
-        )  # First, so that its images travel while the rest is prepared.
+        # First, so that its images travel while the rest is prepared.
+        self._stage = stage = Stage(self.scope)
         self.progress = _PREPARED / 2
         world = self._prepare_world(store, self.scope)
         picture = Picture(world, stage)

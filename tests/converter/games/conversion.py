@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from iw4l_cache.scope import Scope
-from iw4l_converter.games.formats import parse_zone, read_zone
+from iw4l_converter.games.formats import read_zone
 from iw4l_converter.games.game import game_named
 
 # The types of zone asset that do not make up a map or a material.
@@ -38,10 +37,6 @@ def records_in(path):
 
 def named(records, kind):
     return {record.name: record for record in records if type(record) is kind}
-
-
-def scope_of(zone_bytes):
-    return Scope.of(records_of(parse_zone(zone_bytes, "test.ff")))
 
 
 def mod_zone(data, mod):

@@ -33,11 +33,8 @@ def real(reference, name):
 def test_colour_tint_specular_and_gloss():
     export, made = painted(Kind.MODEL, "red", None, "shine", tint=(0.5, 1, 1, 1))
     surface = made.pbrMetallicRoughness
-    assert picture(export, surface.baseColorTexture)[0, 0].tolist() == [
-        200,
-        0,
-        0,
-    ]  # Opaque, so without alpha.
+    # Opaque, so without alpha.
+    assert picture(export, surface.baseColorTexture)[0, 0].tolist() == [200, 0, 0]
     assert (surface.baseColorFactor, surface.metallicFactor, made.alphaMode) == ([0.25, 1, 1, 1], 0, "OPAQUE")
     assert picture(export, made.extensions["KHR_materials_specular"]["specularColorTexture"])[
         0, 0

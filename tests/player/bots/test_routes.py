@@ -104,9 +104,8 @@ def test_two_bots_pass_each_other_in_a_door():
 @pytest.mark.parametrize("name", ["reference", "sample"])
 def test_the_links_of_real_maps_can_be_taken(name, request):
     game = Skirmish(request.getfixturevalue(name), bots=1, time_limit=0)
-    game.state.scenery.removed.rows[game.world.tables.first_pane // 8 + 1 :] = (
-        0xFF  # No teleport into a pane.
-    )
+    # No teleport into a pane.
+    game.state.scenery.removed.rows[game.world.tables.first_pane // 8 + 1 :] = 0xFF
     chart, luck = game.squad.crew.chart, np.random.default_rng(0)
     for way in Way.WALK, Way.CROUCH, Way.DROP, Way.JUMP, Way.MANTLE, Way.LADDER:
         links = luck.permutation(np.flatnonzero((chart.links.rows["way"] == way) & (chart.costs.rows > 0)))[

@@ -159,9 +159,8 @@ def test_a_host_cannot_send_an_index_out_of_range(yard, field):
     rig = Rig(yard)
     visitor = rig.seat("Ann")
     rig.state.players.rows[field][9] = 100
-    rig.state.tick += (
-        -rig.state.tick % 3
-    )  # Straight to a snapshot, since the host's own step trusts its state.
+    # Straight to a snapshot, since the host's own step trusts its state.
+    rig.state.tick += -rig.state.tick % 3
     rig.state.tick += 3
     rig.host.after_tick(rig.now)
     rig.network.now += 0.1

@@ -109,8 +109,6 @@ def test_static_models_lose_detail_and_vanish_with_distance(staged, shoot, rende
     assert [seen_from(distance) for distance in (190, 210, 410)] == [RED, GREEN, WHITE]
     renderer.settings.lod_scale = 3
     assert seen_from(410) == RED
-    stage.hidden_static_models[0] = 1
-    assert seen_from(100) == WHITE
 
 
 def test_equal_static_models_share_one_draw(staged, shoot, renderer):

@@ -39,9 +39,8 @@ class MaterialTables:
     surface_types: tuple[int, ...] = tuple(range(len(SURFACE_TYPES)))
     shaders_are_assets: bool = True
     has_srgb: bool = True
-    layer_normals_bgra: bool = (
-        True  # As records give them to shaders. Otherwise, in the order of their bytes.
-    )
+    # As records give them to shaders. Otherwise, in the order of their bytes.
+    layer_normals_bgra: bool = True
 
 
 def slots(names: str) -> tuple[int, ...]:

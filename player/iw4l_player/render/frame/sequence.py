@@ -50,9 +50,8 @@ def draw_frame(frame: Frame, targets: Targets) -> None:
     _send_tiles(frame)
     if steps.sun_shadow:
         _clear(gl, targets.sun, _FARTHEST)
-        calls.Enable(
-            gl, enums.DEPTH_CLAMP
-        )  # What is nearer the sun than its map reaches still casts a shadow.
+        # What is nearer the sun than its map reaches still casts a shadow.
+        calls.Enable(gl, enums.DEPTH_CLAMP)
         submit(frame, steps.seen_end, steps.sun_end)
         calls.Disable(gl, enums.DEPTH_CLAMP)
     if steps.spot_shadows:
