@@ -91,6 +91,11 @@ def quaternion_from_axes(axes: ArrayLike) -> np.ndarray:
     return np.where(rotation[..., 3:] < 0, -rotation, rotation)
 
 
+def reproducible(values: np.ndarray, steps: int = 2**20) -> np.ndarray:
+    """Rounded to so many steps a unit, since the last bits of numpy's sines depend on the processor."""
+    return np.round(values * steps) / steps + 0.0  # The sum turns -0 into 0.
+
+
 def box_corners(mins: ArrayLike, maxs: ArrayLike) -> np.ndarray:
     """The eight corners of each box, X changing fastest."""
     return np.where(_CORNERS, np.asarray(maxs)[..., None, :], np.asarray(mins)[..., None, :])

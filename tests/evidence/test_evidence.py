@@ -134,5 +134,5 @@ def test_frozen_hands_are_noticed(game, monkeypatch):
 def test_each_chaos_check_can_fail(game, monkeypatch, damages, names):
     sabotage(monkeypatch, after=lambda world, state: [damage(world, state) for damage in damages])
     if "killcam" in names:
-        monkeypatch.setattr(Killcam, "revise", lambda self, frame: frame)
+        monkeypatch.setattr(Killcam, "revise", lambda self, frame, lags: frame)
     assert failed(chaos.checks(game, "mp_sample")) >= names

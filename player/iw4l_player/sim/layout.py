@@ -29,7 +29,7 @@ from iw4l_cache.records.entities import (
 from iw4l_cache.records.model import Model, PhysicsPreset
 from iw4l_cache.records.shapes import MAX_PARTS, Plane
 from iw4l_cache.scope import Scope
-from iw4l_cache.space import axes_from_angles, axes_from_quaternion
+from iw4l_cache.space import axes_from_angles, axes_from_quaternion, reproducible
 from iw4l_cache.spans import reduce_spans
 from iw4l_player.sim import names
 from iw4l_player.sim.rules.mode import Goal, Mode
@@ -43,7 +43,7 @@ from iw4l_player.sim.terms import (
     Stance,
     Team,
 )
-from iw4l_player.sim.volumes import Volumes, reproducible
+from iw4l_player.sim.volumes import Volumes
 
 _STARTS_OFF, _HURTS_SLOWLY = 1, 16  # A trigger_hurt's `spawnflags`.
 _HURT_TICKS, _SLOW_HURT_TICKS = 3, 59

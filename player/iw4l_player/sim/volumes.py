@@ -14,7 +14,7 @@ from iw4l_cache.records.entities import (
     trigger_of,
 )
 from iw4l_cache.records.shapes import Plane
-from iw4l_cache.space import BOX_NORMALS, axes_from_angles, placed_box
+from iw4l_cache.space import BOX_NORMALS, axes_from_angles, placed_box, reproducible
 from iw4l_player.sim.tables import Hull, Volume
 
 _PLAIN_RADIUS, _PLAIN_HEIGHT = 64.0, 96.0  # For an entity that gives no size.
@@ -65,8 +65,3 @@ class Volumes:
             Plane(normal=normal, distance=distance)
             for normal, distance in zip(normals, distances, strict=True)
         ]
-
-
-def reproducible(values: np.ndarray) -> np.ndarray:
-    """Rounded, since the last bits of numpy's sines depend on the processor."""
-    return np.round(values * 2**20) / 2**20 + 0.0

@@ -1,5 +1,9 @@
 """mp_sample, as the bake gives it back."""
 
+import os
+import platform
+import sys
+
 import numpy as np
 import pytest
 
@@ -12,6 +16,7 @@ from iw4l_cache.trace.sweep import geometry_of
 from iw4l_cache.trace.tracer import trace
 from iw4l_converter.sample.village.ground import WALLS, on_ground
 from iw4l_converter.sample.village.plan import UPSTAIRS
+from tests.commands import run
 
 STRIDE, STEP = 20, 18
 
@@ -82,3 +87,22 @@ def test_all_that_the_map_names_is_there(sample):
         seen.update(asset.uses())
     assert len(seen) > 100
     assert [use for use in seen if not any(sample.holders(*use))] == []
+
+
+COLLISION_DIGEST = """
+import hashlib
+from iw4l_converter.sample.village.plan import village
+
+site = village()
+arrays = [part.vertices[:, :3] for part in site.land] + [prop.model.collision_triangles for prop in site.props()]
+placed = repr([placement[1:] for placement in site.placements] + site.entities).encode()
+print(hashlib.sha256(placed + b"".join(array.tobytes() for array in arrays)).hexdigest())
+"""
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="names numpy's x86 features")
+def test_what_players_collide_with_does_not_depend_on_the_processor():
+    """Friends who each generate the sample can join each other only if every bit of that agrees."""
+    plain = os.environ | {"NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX512_ICL AVX512_SPR AVX2 FMA3 AVX512F"}
+    script = [sys.executable, "-c", COLLISION_DIGEST]
+    assert run(script, env=plain).stdout == run(script).stdout

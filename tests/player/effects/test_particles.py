@@ -323,7 +323,7 @@ def test_any_bytes_that_pass_the_records_check_can_be_played():
     for made in effects:
         bench.play(made.name, (WALL_X, 0, 50), (-1, 0, 0))
     drawn = np.concatenate([bench.at(time) for time in (0, 40, 700, 90_000)])
-    assert len(drawn) > 50 and set(drawn["material"]) <= set(range(bench.stage.frame.library.material_count))
+    assert len(drawn) > 50 and set(drawn["material"]) <= set(range(len(bench.stage.materials.names)))
 
 
 def test_a_long_chain_of_children_loads():

@@ -17,7 +17,13 @@ from iw4l_cache.records.collision import (
 )
 from iw4l_cache.records.entities import GLASS_PANE, TRIGGER, TRIGGER_HULL, Entities, Glass, GlassKind
 from iw4l_cache.records.world import World
-from iw4l_cache.space import axes_from_angles, normalized, quaternion_from_angles, quaternion_from_axes
+from iw4l_cache.space import (
+    axes_from_angles,
+    normalized,
+    quaternion_from_angles,
+    quaternion_from_axes,
+    reproducible,
+)
 from iw4l_cache.spans import span_starts
 from iw4l_converter.sample.tools.materials import model_material_name
 from iw4l_converter.sample.tools.mesh import POSITION, dot, weld
@@ -52,7 +58,7 @@ def collision(name: str, site: Site, world: World) -> Collision:
         material_names=tuple(stuff.name for stuff in stuffs),
         brushes=brushes,
         sides=sides,
-        vertices=land.vertices[:, POSITION].copy(),
+        vertices=reproducible(land.vertices[:, POSITION]),
         triangles=triangles,
         submodels=submodels,
         static_models=models,
@@ -71,7 +77,7 @@ def _brushes(site: Site, materials: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     slanted = np.abs(normals).max(1) < 1 - 1e-7
     owner = np.repeat(np.arange(len(face_counts)), face_counts)[slanted]
     sides = np.zeros(len(owner), BRUSH_SIDE)
-    sides["plane"] = np.column_stack([normals, dot(normals, points[first])])[slanted]
+    sides["plane"] = reproducible(np.column_stack([normals, dot(normals, points[first])])[slanted])
     sides["material"] = materials[owner]
 
     brushes, first_point = np.zeros(len(face_counts), BRUSH), first[span_starts(face_counts)]

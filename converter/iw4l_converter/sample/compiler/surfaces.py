@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from iw4l_cache.records.world import BRUSH_MODEL, STATIC_MODEL, WORLD_SURFACE, WORLD_VERTEX, SurfaceGroup
-from iw4l_cache.space import axes_from_angles, placed_box
+from iw4l_cache.space import axes_from_angles, placed_box, reproducible
 from iw4l_cache.spans import reduce_spans, span_starts
 from iw4l_cache.vertices import pack_colors, pack_unit_vectors
 from iw4l_converter.sample.compiler.atlas import PAGE, Atlas
@@ -107,7 +107,10 @@ def static_models(site: Site) -> tuple[np.ndarray, tuple[str, ...]]:
     table = np.zeros(len(site.placements), STATIC_MODEL)
     props, table["origin"], angles, table["scale"] = zip(*site.placements, strict=True)
     names = {name: row for row, name in enumerate(dict.fromkeys(prop.name for prop in props))}
-    table["model"], table["axes"] = [names[prop.name] for prop in props], axes_from_angles(angles)
+    table["model"], table["axes"] = (
+        [names[prop.name] for prop in props],
+        reproducible(axes_from_angles(angles)),
+    )
     table["cull_distance"] = [prop.cull_distance for prop in props]
     table["casts_shadow"] = [prop.casts_shadow for prop in props]
     mins, maxs = np.array([(prop.model.mins, prop.model.maxs) for prop in props]).transpose(1, 0, 2)

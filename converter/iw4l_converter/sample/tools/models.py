@@ -18,6 +18,7 @@ from iw4l_cache.records.model import (
     Lod,
     Model,
 )
+from iw4l_cache.space import reproducible
 from iw4l_cache.spans import span_starts
 from iw4l_cache.vertices import pack_colors, pack_unit_vectors, pack_uvs
 from iw4l_converter.sample.tools.finish import Finish, Look
@@ -49,7 +50,7 @@ def make_model(
     physics_preset: str = "",
 ) -> Model:
     """`lods` pairs each mesh with the distance out to which it is drawn. Each part becomes a surface."""
-    mins, maxs = lods[0][1].bounds()
+    mins, maxs = map(reproducible, lods[0][1].bounds())
     if bones is None:
         bones = np.zeros(1, BONE)
         bones["parent"], bones["hit_mins"], bones["hit_maxs"] = -1, mins, maxs
@@ -99,7 +100,7 @@ def _lod(distance: float, mesh: Mesh) -> Lod:
 
 
 def _collision(mesh: Mesh) -> tuple[np.ndarray, np.ndarray]:
-    corners = [part.corners()[:, ::-1] for part in mesh.parts]
+    corners = [reproducible(part.corners()[:, ::-1]) for part in mesh.parts]
     surfaces = np.zeros(len(corners), COLLISION_SURFACE)
     for surface, part, points in zip(surfaces, mesh.parts, corners, strict=True):
         surface["mins"], surface["maxs"] = points.min((0, 1)), points.max((0, 1))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from iw4l_cache.space import reproducible
+
 
 def seeded(name: str) -> np.random.Generator:
     """A generator of its own for each thing, so that editing one leaves the others as they were."""
@@ -65,12 +67,25 @@ class Noise:
 
         Each octave has `roughness` times the strength of the last. `stretch` draws features out along v.
         """
-        down = np.fft.fftfreq(self.size, 1 / self.size).astype(np.float32)[:, None] * stretch
-        right = np.fft.rfftfreq(self.size, 1 / self.size).astype(np.float32)
-        frequency = np.maximum(np.hypot(down, right) / np.float32(across), 1e-3)
-        gain = np.minimum(frequency ** np.float32(np.log2(roughness) - 1), frequency**2)
-        spectrum = self.random.standard_normal((*gain.shape, 2), np.float32).view(np.complex64)[..., 0]
-        field = np.fft.irfft2(spectrum * gain, (self.size, self.size))
+        return self._fractal(self._spectrum(), across, roughness, stretch)
+
+    def land(self, across: float, roughness: float = 0.5, stretch: float = 1) -> np.ndarray:
+        """Clouds that are the same to the bit on every machine, as all that players collide with must be."""
+        spectrum = reproducible(self._spectrum().astype(float), 2**12)
+        return reproducible(self._fractal(spectrum, across, roughness, stretch))
+
+    def _spectrum(self) -> np.ndarray:
+        return self.random.standard_normal((self.size, self.size // 2 + 1, 2), np.float32)
+
+    def _fractal(self, spectrum: np.ndarray, across: float, roughness: float, stretch: float) -> np.ndarray:
+        """In the spectrum's precision."""
+        real = spectrum.dtype.type
+        down = np.fft.fftfreq(self.size, 1 / self.size).astype(real)[:, None] * stretch
+        right = np.fft.rfftfreq(self.size, 1 / self.size).astype(real)
+        frequency = np.maximum(np.hypot(down, right) / real(across), 1e-3)
+        gain = np.minimum(frequency ** real(np.log2(roughness) - 1), frequency**2)
+        waves = spectrum.view(np.promote_types(real, np.complex64))[..., 0]
+        field = np.fft.irfft2(waves * gain, (self.size, self.size))
         return (field - field.mean()) / field.std()
 
     def stones(self, across: int, down: int | None = None, wobble: float = 0.002) -> Pieces:

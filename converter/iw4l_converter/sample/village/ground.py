@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from iw4l_cache.records.collision import Contents
+from iw4l_cache.space import reproducible
 from iw4l_converter.sample.art import palette
 from iw4l_converter.sample.tools.brush import block
 from iw4l_converter.sample.tools.mesh import ALPHA, POSITION, TINT, UV, Mesh, Points
@@ -42,12 +43,12 @@ _INNER = (-1584, -1248), (1584, 1248)
 @cache
 def _fields() -> list[np.ndarray]:
     noise = Noise("ground", 256)
-    return [noise.clouds(8, 0.4), noise.clouds(8, 0.62)]
+    return [noise.land(8, 0.4), noise.land(8, 0.62)]
 
 
 def swell(x: np.ndarray, y: np.ndarray, size: float, rough: bool = False) -> np.ndarray:
     """Noise with features of about that size."""
-    return lookup(_fields()[rough], x / size / 8, y / size / 8)
+    return lookup(_fields()[rough], x / size / 8, y / size / 8).astype(float)
 
 
 def from_pond(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -73,7 +74,7 @@ def height(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     streets -= ramp(edge + swell(x, y, 200, rough=True) * 22, -30, -130) * 7
     dunes = (1.3 - np.abs(swell(x + y * 0.4, y * 1.8, 4200))) * 130 * ramp(beyond, 150, 2600)
     hill = ramp(y, 1250, 3300) * ramp(np.abs(x - 500), 4200, 1200) * ramp(y, 6500, 3600) * 480
-    return streets - ramp(from_pond(x, y), 1.12, 0.5) * 40 + dunes + hill
+    return reproducible(streets - ramp(from_pond(x, y), 1.12, 0.5) * 40 + dunes + hill)
 
 
 def on_ground(x: float, y: float, lift: float = 0) -> tuple[float, float, float]:

@@ -78,7 +78,7 @@ class Materials:
         self._wirings: dict[tuple[Scope, str], Wiring] = {}
         self._known_styles: dict[tuple[object, ...], _Style] = {}
         self._fallbacks: dict[tuple[object, ...], int] = {}
-        self._names: list[str] = []
+        self.names: list[str] = []
         self._named: set[str] = set()
 
     def add(self, scope: Scope, name: str, *, of_world: bool = False) -> int:
@@ -126,7 +126,7 @@ class Materials:
                 rows["techniques"][users] = rows["fallback"][users]
                 self._described_for = None
                 for user in users.tolist():
-                    self._name(self._names[user], complaint)
+                    self._name(self.names[user], complaint)
         if not helped and self.techniques.recipes[program].scope in (
             wiring.scope for wiring in self._built_in.values()
         ):
@@ -169,7 +169,7 @@ class Materials:
         values = [given.get(name_hash, (0.0, 0.0, 0.0, 0.0)) for name_hash in wiring.constants]
         values += values[-1:] * (-len(values) % BLOCK_ALIGNMENT)
         firsts = self._textures.bindings.extend(bindings), self.constants.share(values)
-        self._names.append(material.name)
+        self.names.append(material.name)
         self._described_for = None
         return self._table.append((style.techniques, style.fallback, *firsts, material.sort_key, of_world))
 
