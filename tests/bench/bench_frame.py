@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import subprocess
 import sys
 import time
 from itertools import pairwise
@@ -16,7 +17,7 @@ from iw4l_player.render.gl.functions import GL, SIGNATURES
 from iw4l_player.session.free_eye import FreeEye
 from iw4l_player.sim.terms import NOBODY
 from iw4l_player.sim.views.frame import Frame
-from tests.bench.first_frame import open_session
+from tests.bench.first_frame import DRAWN, open_session
 from tests.bench.harness import Result, cost
 from tests.player.sim.brawl import MOVING, Brawl
 from tests.player.sim.yard import Game
@@ -126,6 +127,12 @@ def _without_gl(flight):
 def _start_up(cache, map_name):
     command = [sys.executable, "-m", "tests.bench.first_frame", cache, map_name]
     cost(command)  # Warms the caches.
-    start = cost(command, repeats=5)
-    yield Result("frame: process start to the first", start.seconds, 2.0, "s", "on two cores")
-    yield Result("frame: peak resident memory", start.peak_bytes / 1e9, 1.0, "GB")
+
+    def seconds():
+        started = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            assert DRAWN in process.stdout
+            return time.perf_counter() - started
+
+    yield Result("frame: process start to the first", np.median([seconds() for _ in range(5)]), 2.0, "s")
+    yield Result("frame: peak resident memory", cost(command).peak_bytes / 1e9, 1.0, "GB")

@@ -1,4 +1,4 @@
-"""Starts the player as `iw4l-play MAP` does, but off screen, and leaves after one frame."""
+"""Starts the player as `iw4l-play MAP` does, but off screen, and says when it has drawn one frame."""
 
 import os
 import sys
@@ -7,6 +7,7 @@ from iw4l_player.session.options import Options
 from iw4l_player.session.wiring import new_session
 
 SIZE = 1920, 1080
+DRAWN = b"drawn\n"
 
 
 def open_session(cache, map_name):
@@ -28,4 +29,5 @@ if __name__ == "__main__":
     session = open_session(*sys.argv[1:])
     session.screen().draw(session.frame())
     session.screen().renderer.gl.Finish()
+    os.write(sys.stdout.fileno(), DRAWN)
     os._exit(0)
