@@ -4,12 +4,13 @@ import json
 import os
 import shutil
 import traceback
-from importlib import import_module
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import click
 
-from tests.bench.harness import Bench
+from tests.bench.harness import Bench, results_of
 
 HERE = Path(__file__).parent
 NAMES = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))
@@ -31,13 +32,17 @@ def main(names, unlinker, folder):
     bench, rows, broken = Bench(scratch, unlinker), [], []
     for name in names or NAMES:
         try:
-            for result in import_module(f"tests.bench.bench_{name}").run(bench):
-                print(line_of(result), flush=True)
-                rows.append({**vars(result), "value": float(result.value), "met": result.met})
-                (folder / "bench.json").write_text(json.dumps(rows, indent=1) + "\n")
+            # A process each, or one benchmark's heap would hide the next one's growth.
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                results = pool.submit(results_of, name, bench).result()
         except Exception:  # The others take minutes, and are still worth having.
             traceback.print_exc()
             broken.append(name)
+            continue
+        for result in results:
+            print(line_of(result), flush=True)
+            rows.append({**vars(result), "value": float(result.value), "met": result.met})
+        (folder / "bench.json").write_text(json.dumps(rows, indent=1) + "\n")
     shutil.rmtree(scratch)
     if broken:
         raise click.ClickException(f"These did not run to their end: {', '.join(broken)}.")

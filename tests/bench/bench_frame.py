@@ -71,7 +71,10 @@ def run(bench):
     if on_gpu:
         yield from _start_up(bench.retail_cache, map_name)
     else:
-        print("frame: there is no GPU here, so frame time, start-up and memory are not measured")
+        print(
+            "frame: there is no GPU here, so frame time, start-up and memory are not measured",
+            file=sys.stderr,
+        )
 
 
 def _on_gpu(flight):

@@ -1,15 +1,17 @@
 """What benchmarks share. Each `bench_*.py` here has a `run(bench)` that yields Results."""
 
+import io
 import statistics
-import subprocess
 import sys
 import time
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 
 from iw4l_cache.store import Store
-from tests.commands import bake
+from tests.commands import bake, run
 
 # A process inherits the peak memory of the one that started it, so a small one must stand between.
 _LAUNCHER = """
@@ -46,20 +48,23 @@ class Bench:
     folder: Path  # Emptied before each run.
     unlinker: Path | None = None
 
-    @cached_property
+    @property
     def small_install(self):
-        bake("sample", self.folder / "small")
-        return self.folder / "small"
+        return self._once("small", "sample")
 
-    @cached_property
+    @property
     def retail_install(self):
-        bake("sample", self.folder / "retail", "--retail-size")
-        return self.folder / "retail"
+        return self._once("retail", "sample", "--retail-size")
 
-    @cached_property
+    @property
     def retail_cache(self):
-        bake("--games", self.retail_install, "--cache", self.folder / "cache", "--no-gltf")
-        return self.folder / "cache"
+        return self._once("cache", "--games", self.retail_install, "--no-gltf", "--cache")
+
+    def _once(self, name, *arguments):
+        """The folder that iw4l-bake makes when its path follows these arguments."""
+        if not (self.folder / name).exists():
+            bake(*arguments, self.folder / name)
+        return self.folder / name
 
     @cached_property
     def retail_map(self):
@@ -68,13 +73,19 @@ class Bench:
         return entry.map_scope(max(entry.maps, key=lambda name: entry.maps[name].counts["triangles"]))
 
 
+def results_of(name, bench):
+    with redirect_stdout(io.StringIO()):  # What a match prints on its console.
+        return list(import_module(f"tests.bench.bench_{name}").run(bench))
+
+
 def cost(command, *, code=0, repeats=1, before=lambda: None):
     """The median of so many runs of a command, on two cores."""
     runs = []
     for _ in range(repeats):
         before()
-        words = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *map(str, command)]).split()
-        assert int(words[0]) == code, command
+        done = run([sys.executable, "-c", _LAUNCHER], *command)
+        words = done.stdout.split()
+        assert int(words[0]) == code, done.stderr
         runs.append((float(words[1]), int(words[2]) * 1024))
     return Cost(*map(statistics.median, zip(*runs, strict=True)))
 

@@ -66,7 +66,7 @@ def _clock(canvas: Canvas, seconds: int | None, ours: int, theirs: int, limit: i
     x, y = canvas.width / 2, MARGIN + 17
     canvas.rect(x - 124, MARGIN, 248, 38, PANEL)
     if seconds is None:
-        canvas.text(x, y + 1, f"TO {limit}" if limit else "", Style.CAPTION, DIM, CENTRE, 84)
+        canvas.text(x, y + 1, f"TO {limit}" if limit else "", Style.CAPTION, DIM, CENTRE, 112)
     else:
         color = ACCENT if seconds <= _HURRY_SECONDS else TEXT
         canvas.text(x, y + 1, f"{seconds // 60}:{seconds % 60:02}", Style.HEADING, color, CENTRE)
