@@ -28,6 +28,14 @@ if TYPE_CHECKING:
 entrypoints._already_initialized = True
 
 _NUMBA_RUNTIME = ("numba", "NRT_", "Py", "_Py", "_ZN")
+# No kernel has a closure or a `with`, and LLVM does the inlining.
+_NEEDLESS_PASSES = {
+    "InlineClosureLikes",
+    "InlineInlinables",
+    "InlineOverloads",
+    "MakeFunctionToJitFunction",
+    "WithLifting",
+}
 _WIDENED: dict[Any, tuple[Any, Any]] = {
     int: (lowering.INTEGERS, types.int64),
     float: (lowering.REALS, types.float64),
@@ -49,9 +57,10 @@ def object_code(kernel: "Kernel", arrays: tuple[NumpyKind, ...], symbol: str) ->
     library = _Unfinished(context.codegen(), symbol)
     library.add_ir_module(entry.module(context, symbol, compiled, kernel.result))
     library.add_linking_library(compiled.library)
-    module = library._final_module = library._get_module_for_linking()
+    module = library._get_module_for_linking()
     module.get_function(symbol).linkage = "external"
-    library._optimize_final_module()
+    passes, builder = context.codegen()._module_pass_manager()
+    passes.run(module, builder)  # Without numba's earlier round, which serves its reference counting.
     _seal(module, symbol)
     return context.codegen()._tm.emit_object(module)
 
@@ -95,6 +104,14 @@ class _Unfinished(JITCodeLibrary):
         return module
 
 
+class _Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        manager.passes = [step for step in manager.passes if step[0].__name__ not in _NEEDLESS_PASSES]
+        manager.finalize()
+        return [manager]
+
+
 def _fold_enums(code: Any) -> None:
     """Make `Stance.PRONE` the number that it is. As a type of its own, it would not mix with other integers."""
     known: dict[str, Any] = {}
@@ -121,7 +138,9 @@ def _compile(function: Any, args: tuple[Any, ...]) -> Any:
     _fold_enums(code)
     # numba's rewriting passes are slow, and only a `raise` cannot do without them.
     flags.no_rewrites = not any(isinstance(block.terminator, ir.Raise) for block in code.blocks.values())
-    return compiler.compile_ir(typing, target, code, args, None, flags, {}, library=library)
+    return compiler.compile_ir(
+        typing, target, code, args, None, flags, {}, library=library, pipeline_class=_Pipeline
+    )
 
 
 def _declare_subroutine(function: Any) -> None:

@@ -66,10 +66,11 @@ class PackMaker:
     def _zone_task(self, files: GameFiles, zone: File) -> Task:
         game, language = files.game, files.language
         key = Receipts.key(stages.ZONES, game, language, zone.name, self._known[zone])
+        work = "bake_first_map_zone" if files.maps and zone == files.maps[0].zone else "bake_zone"
         job = Job(
             zone.path.name,
             zone.size * _ZONE_GROWTH,
-            partial(_work, "zone_job:bake_zone", self._root, game, language, zone),
+            partial(_work, f"zone_job:{work}", self._root, game, language, zone),
         )
         return Task(game, zone.name, key, job, zone)
 

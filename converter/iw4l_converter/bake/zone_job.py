@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from iw4l_cache.manifest import Origin, Problem
+from iw4l_cache.precompiling import Lane, variants_of
 from iw4l_cache.timeline import span
 from iw4l_converter.bake.machine import give_memory_back
 from iw4l_converter.bake.output import Output
@@ -13,6 +14,15 @@ from iw4l_converter.games.common.text import text_in
 from iw4l_converter.games.formats import read_zone
 from iw4l_converter.games.game import game_named
 from iw4l_converter.install.model import File
+
+_MAP_KERNELS: Lane = {"iw4l_converter.navigation.flood": {}, "iw4l_cache.trace.tree": {}}
+
+
+def bake_first_map_zone(root: Path, game: str, language: str, file: File) -> Receipt:
+    """In a first bake, this worker compiles what maps need rather than wait while another compiles the walker."""
+    for variant in variants_of([_MAP_KERNELS]):
+        variant.load()
+    return bake_zone(root, game, language, file)
 
 
 def bake_zone(root: Path, game: str, language: str, file: File) -> Receipt:
