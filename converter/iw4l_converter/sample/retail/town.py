@@ -56,14 +56,6 @@ STREET_PROPS = [
         plants.PALMS[1],
     ),
 ]
-# Origin, yaw and pitch: along a street, then up and over the roofs.
-BENCHMARK_PATH = [
-    ((-1920, -1280, 64), 20, 0),
-    ((-1280, -1280, 64), 35, 0),
-    ((-1280, -1280, 460), 45, 8),
-    ((-1280, -640, 460), 20, 8),
-    ((-1920, 0, 460), 0, 8),
-]
 
 
 def town() -> Site:
@@ -168,15 +160,7 @@ def _objectives(site: Site) -> None:
     for label, y in ("_a", 1), ("_b", -1):
         objectives.place_bomb_site(site, label, _footing(PLOT, y * PLOT))
     objectives.place_bomb(site, _footing(-3.6 * PLOT, 0))
-    objectives.place_screens(site, REACH + 100, (BENCHMARK_PATH[2][0], (8, 45, 0)))
-    for index, (origin, yaw, pitch) in enumerate(BENCHMARK_PATH):
-        site.entity(
-            "script_origin",
-            origin,
-            angles=f"{pitch} {yaw} 0",
-            targetname="benchmark_path",
-            script_index=str(index),
-        )
+    objectives.place_screens(site, REACH + 100, ((-1280, -1280, 460), (8, 45, 0)))
     site.probes += [(x * PLOT, y * PLOT, 90) for x in (-4, 0, 4) for y in (-4, 0, 4)]
     for x, y in (-1, 1), (2, -2), (2, 2), (-2, -2):
         site.script_model(machines.PICKUP, _footing(x * PLOT, y * PLOT), destructible_type="vehicle_pickup")
