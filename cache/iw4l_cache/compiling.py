@@ -1,20 +1,13 @@
 """Telling the user that kernels are compiling, which they do once for each version."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-_watchers: list[Callable[[str], None]] = []
+from iw4l_cache.listeners import Listeners
 
-
-@contextmanager
-def watching_compiles(tell: Callable[[str], None]) -> Iterator[None]:
-    """Call `tell` with a line for the user when a kernel is not on disk and must be compiled, then with nothing."""
-    _watchers.append(tell)
-    try:
-        yield
-    finally:
-        _watchers.remove(tell)
+# They hear a line for the user when a kernel is not on disk and must be compiled, and an empty one afterwards.
+watchers = Listeners[str]()
 
 
 @contextmanager
@@ -34,21 +27,16 @@ def showing_compiles(*, log: bool = False) -> Iterator[None]:
             elif text and log:
                 print(text, file=sys.stderr, flush=True)
 
-        with watching_compiles(tell):
+        with watchers.including(tell):
             yield
-
-
-def announce(text: str) -> None:
-    for tell in list(_watchers):
-        tell(text)
 
 
 @contextmanager
 def announcing(module: str) -> Iterator[None]:
     """While a kernel of this module compiles."""
     package = module.split(".")[:2][-1]
-    announce(f"Compiling {package} for this machine. That happens only once.")
+    watchers.tell(f"Compiling {package} for this machine. That happens only once.")
     try:
         yield
     finally:
-        announce("")
+        watchers.tell("")

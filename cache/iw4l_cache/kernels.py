@@ -1,7 +1,7 @@
 """Functions that numba compiles once for each version, and that from then on are loaded without it.
 
 Compiled code releases the GIL, cannot allocate (callers pass every buffer), divides as IEEE 754 does and
-checks no bounds. What a kernel calls is marked with `iw4l_cache.native.linking.subroutine`.
+checks bounds only with NUMBA_BOUNDSCHECK=1. What a kernel calls is marked with `native.linking.subroutine`.
 """
 
 import ctypes

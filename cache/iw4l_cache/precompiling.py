@@ -21,7 +21,7 @@ from pathlib import Path
 
 import numpy as np
 
-from iw4l_cache.compiling import announce
+from iw4l_cache.compiling import watchers
 from iw4l_cache.cores import usable_cores
 from iw4l_cache.kernels import Kernel, Variant
 from iw4l_cache.places import compiled_folder
@@ -47,7 +47,7 @@ def precompile(lanes: Sequence[Lane]) -> None:
                 )
             _follow(helpers, _missing(variants_of(busy)))
         finally:
-            announce("")
+            watchers.tell("")
             for helper in helpers:
                 with helper:
                     helper.kill()
@@ -92,7 +92,7 @@ def _follow(helpers: Sequence[subprocess.Popen[bytes]], variants: Sequence[Varia
         left = _missing(left)
         if len(left) != shown:
             shown, total = len(left), len(variants)
-            announce(f"Compiling for this machine: {total - shown} of {total}. That happens only once.")
+            watchers.tell(f"Compiling for this machine: {total - shown} of {total}. That happens only once.")
         time.sleep(_POLL_SECONDS)
 
 

@@ -13,11 +13,13 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+from iw4l_cache.listeners import Listeners
+
 Event = dict[str, Any]
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-listeners: list[Callable[[Event], None]] = []
+listeners = Listeners[Event]()
 
 _UNHEARD = nullcontext()
 _GPU_TRACK = (1 << 22) + 1  # In place of a thread's id, and one that no system gives out.
@@ -66,20 +68,6 @@ def name_process(name: str) -> None:
     _emit("M", "process_name", args={"name": name})
 
 
-def relay(event: Event) -> None:
-    for listener in listeners:
-        listener(event)
-
-
-@contextmanager
-def listening(listener: Callable[[Event], None]) -> Iterator[None]:
-    listeners.append(listener)
-    try:
-        yield
-    finally:
-        listeners.remove(listener)
-
-
 @contextmanager
 def tracing(path: Path, process: str) -> Iterator[None]:
     """Write events to a file as they come. It is a bare array, the form that Perfetto opens even if cut short."""
@@ -94,7 +82,7 @@ def tracing(path: Path, process: str) -> Iterator[None]:
         file.write("[\n" + json.dumps(_event("M", "process_name", args={"name": process})))
         write(_event("M", "thread_name", tid=_GPU_TRACK, args={"name": "GPU"}))
         try:
-            with listening(write), span(process):
+            with listeners.including(write), span(process):
                 yield
         finally:
             file.write("\n]\n")
@@ -110,7 +98,7 @@ def _span(name: str) -> Iterator[None]:
 
 
 def _emit(phase: str, name: str, **fields: Any) -> None:
-    relay(_event(phase, name, **fields))
+    listeners.tell(_event(phase, name, **fields))
 
 
 def _event(phase: str, name: str, **fields: Any) -> Event:

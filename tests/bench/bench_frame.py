@@ -11,7 +11,7 @@ import numba
 import numpy as np
 
 from iw4l_cache.records.entities import Entities, origin_of
-from iw4l_cache.timeline import listening
+from iw4l_cache.timeline import listeners
 from iw4l_player.render.gl import enums
 from iw4l_player.render.gl.functions import GL, SIGNATURES
 from iw4l_player.session.free_eye import FreeEye
@@ -85,7 +85,7 @@ def _on_gpu(flight):
         return [(flight.draw(frame), gl.Finish())[0] for frame in range(FRAMES)]
 
     cpu = fly()
-    with listening(events.append):
+    with listeners.including(events.append):
         fly()
     gpu = [event["dur"] / 1000 for event in events if event["name"] == "GPU"]
     for name, share, target in ("median", 50, 2.5), ("99th percentile", 99, 5.0):

@@ -31,7 +31,7 @@ def run(bench):
     seconds_of("set bots 17; map mp_large; force_match_start; wait 2s")
     tick = seconds_of(f"wait {TICKS}t") / TICKS
     events = []
-    with timeline.listening(events.append):
+    with timeline.listeners.including(events.append):
         seconds_of(f"wait {TICKS}t")
     session.close()
     spans, each = len(events) / TICKS, min(timeit.repeat(unheard_span, number=CALLS)) / CALLS

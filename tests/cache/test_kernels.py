@@ -43,25 +43,39 @@ from iw4l_cache.kernels import kernel
 def first(values: np.ndarray, pair: tuple[float, float]) -> float:
     return values[0, 0] + pair[1]
 """,
+    "indexing": """
+from iw4l_cache.kernels import kernel
+from iw4l_cache.native.structs import Array, i32, span
+
+@kernel
+def move(numbers: Array[i32], first: int, length: int, source: int, target: int) -> None:
+    numbers[target] = span(numbers, first, length)[source]
+""",
 }
 # Each script ends by saying whether it needed the compiler.
 ANSWER = "import sys; from iw4l_toy.caller import answer; print(answer(2), int('numba' in sys.modules))"
 AHEAD = """
 import sys
 import numpy as np
-from iw4l_cache.compiling import watching_compiles
-import iw4l_cache
-import iw4l_converter
-import iw4l_player
-from iw4l_cache.native.fingerprints import imported_by
+from iw4l_cache.compiling import watchers
 from iw4l_cache.precompiling import precompile
 from iw4l_toy.caller import answer
 from iw4l_toy.other import first
 
-with watching_compiles(print):
+with watchers.including(print):
     precompile([{"iw4l_toy.caller": {}}, {"iw4l_toy.other": {"values": ("float32", 2)}}])
 print(answer(2), first(np.ones((1, 1), np.float32), (0.0, 2.0)))
 print(int("numba" in sys.modules))
+"""
+MOVES = """
+from iw4l_cache.native.structs import Array, i32
+from iw4l_toy.indexing import move
+
+for arguments in {}:
+    try:
+        print(move(Array.of(i32, 4), *arguments))
+    except IndexError as error:
+        print(error)
 """
 
 
@@ -97,6 +111,14 @@ def test_a_damaged_file_or_another_toolchain_compiles_again(toy):
     file.write_bytes(whole[:100] + bytes(len(whole) - 100))  # As a power cut may leave it.
     assert printed(ANSWER) == ["21 1"] and file.read_bytes() == whole
     assert printed("import numpy; numpy.__version__ += '.post1'; " + ANSWER) == ["21 1"]
+
+
+def test_indices_are_checked_on_request(toy, monkeypatch):
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    inside = [(0, 4, 3, 3), (3, 1, 0, 0)]
+    outside = [(3, 2, 0, 0), (5, 1, 0, 0), (-1, 2, 1, 0), (1, 2, 2, 0), (1, 2, -1, 0), (0, 4, 0, 4)]
+    refusal = "an index is out of range in iw4l_toy.indexing.move"
+    assert printed(MOVES.format(inside + outside)) == ["None"] * len(inside) + [refusal] * len(outside)
 
 
 def test_fingerprints_follow_every_import_that_runs_with_its_module():

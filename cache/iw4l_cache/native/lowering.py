@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import from_dtype, types
+from numba import config, from_dtype, types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_constant
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
@@ -128,6 +128,18 @@ def _item(builder: Any, typ: ArrayType, array: Any, index: Any) -> Any:
     return _at(builder, builder.extract_value(array, 0), offset)
 
 
+def _check(context: Any, builder: Any, array: Any, first: Any, count: Any) -> None:
+    """With NUMBA_BOUNDSCHECK=1, raise unless the array has so many items from that one on."""
+    if not config.BOUNDSCHECK:
+        return
+    length = builder.extract_value(array, 1)
+    starts_outside = builder.icmp_unsigned(">", first, length)  # Unsigned, to catch what is negative too.
+    ends_outside = builder.icmp_unsigned(">", count, builder.sub(length, first))
+    with builder.if_then(builder.or_(starts_outside, ends_outside), likely=False):
+        message = f"an index is out of range in {context.fndesc.modname}.{context.fndesc.qualname}"
+        context.call_conv.return_user_exc(builder, IndexError, (message,))
+
+
 def declare(function: Any, typer: Callable[..., Any]) -> None:
     """Let kernels call `function`. Given the arguments' types, `typer` returns a signature or None."""
 
@@ -227,18 +239,21 @@ def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @_operation(operator.getitem, ArrayType, INTEGERS, gives=lambda array, index: type_of(array.kind))
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    _check(context, builder, args[0], args[1], WORD(1))
     return _load(context, builder, signature.args[0].kind, _item(builder, signature.args[0], *args))
 
 
 @_operation(operator.setitem, ArrayType, INTEGERS, types.Type, gives=lambda *operands: types.none)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     typ = signature.args[0]
+    _check(context, builder, args[0], args[1], WORD(1))
     _store(context, builder, typ.kind, _item(builder, typ, *args[:2]), args[2], signature.args[2])
     return context.get_dummy_value()
 
 
 @_operation(span, ArrayType, INTEGERS, INTEGERS, gives=lambda array, first, length: array)
 def _span(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    _check(context, builder, *args)
     return cgutils.make_anonymous_struct(builder, [_item(builder, signature.args[0], *args[:2]), args[2]])
 
 

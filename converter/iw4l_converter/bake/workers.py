@@ -114,7 +114,7 @@ class _Worker:
         except (EOFError, OSError):
             result, events = MemoryError(), []
         for event in events:
-            timeline.relay(event)
+            timeline.listeners.tell(event)
         if isinstance(result, MemoryError):
             self.stop()
             return WorkerCrashError(job)
@@ -159,7 +159,7 @@ def _serve(pipe: Any, lifeline: Any) -> NoReturn:
 
 def _work(job: Job, traced: bool) -> tuple[Any, list[timeline.Event]]:
     events: list[timeline.Event] = []
-    with timeline.listening(events.append) if traced else nullcontext():
+    with timeline.listeners.including(events.append) if traced else nullcontext():
         timeline.name_process("worker")
         with timeline.span(job.label):
             try:

@@ -7,7 +7,7 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from iw4l_cache.compiling import watching_compiles
+from iw4l_cache import compiling
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.scope import Scope
 from iw4l_cache.store import Store
@@ -55,7 +55,7 @@ class Load:
         session = self._session
         session.load = self
         try:
-            with watching_compiles(partial(setattr, self, "activity")):
+            with compiling.watchers.including(partial(setattr, self, "activity")):
                 world, picture = yield from self._on_worker(self._prepare)
                 match = self._begin(world)
                 if picture:

@@ -9,7 +9,7 @@ import pytest
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.records.image import Image, ImageUsage, PixelFormat
-from iw4l_cache.timeline import listening
+from iw4l_cache.timeline import listeners
 from iw4l_converter.media.encode import encode_image
 from iw4l_converter.sample.shaders.recipe import Kind
 from iw4l_player.render.gl import enums
@@ -151,7 +151,7 @@ def test_a_window_resizes_and_fills_the_screen_with_its_picture_upright():
 
 def test_a_listener_hears_of_culling_submission_and_the_gpu(staged, shoot):
     stage, events = staged(small_map([wall()])), []
-    with listening(events.append):
+    with listeners.including(events.append):
         shoot(stage)
         shoot(stage)
     assert [event["name"] for event in events] == ["cull", "submit", "cull", "GPU", "submit"]

@@ -73,9 +73,7 @@ def _mark(frame: Frame, view: View, clusters: Array[Cluster]) -> None:
         for index in range(CLUSTER_SIZE):
             depths[index] = 0.0
         while cutting:
-            _reach_past(
-                planes[_lowest_bit(cutting)], span(site.member_boxes, first, count), len(site.members), depths
-            )
+            _reach_past(planes[_lowest_bit(cutting)], site, first, span(depths, 0, count))
             cutting &= cutting - 1
         members = span(site.members, first, count)
         for index in range(count):
@@ -96,10 +94,11 @@ def _cutting(planes: Array[Row], box: Box) -> int:
 
 
 @subroutine
-def _reach_past(plane: Row, boxes: Array[f32], stride: int, depths: Array[f32]) -> None:
+def _reach_past(plane: Row, site: Site, first: int, depths: Array[f32]) -> None:
     """In single precision and without a branch, which lets the compiler take eight or more boxes at a step."""
     x, y, z, w = single(plane.x), single(plane.y), single(plane.z), single(plane.w)
-    for at in range(len(boxes)):
+    boxes, stride = span(site.member_boxes, first, len(site.member_boxes) - first), len(site.members)
+    for at in range(len(depths)):
         middle = x * single(boxes[at]) + y * single(boxes[at + stride]) + z * single(boxes[at + 2 * stride])
         reach = abs(x) * single(boxes[at + 3 * stride]) + abs(y) * single(boxes[at + 4 * stride])
         depth, least = middle + w + reach + abs(z) * single(boxes[at + 5 * stride]), single(depths[at])
