@@ -200,9 +200,10 @@ class Renderer:
         if resident.unsent():
             deque(resident.send_additions(), maxlen=0)
         view = vec3(camera.origin), vec3(camera.angles), float(camera.fov), float(camera.time)
+        stage = resident.stage
         while True:
-            resident.stage.materials.describe(fallback=self.settings.fallback, bindless=resident.bindless)
-            if plan_frame(resident.stage.frame, scene.filled(), *view):
+            stage.materials.describe(fallback=self.settings.fallback, bindless=stage.frame.device.bindless)
+            if plan_frame(stage.frame, scene.filled(), *view):
                 return
             deque(resident.link(resident.wanted_programs()), maxlen=0)
 

@@ -34,7 +34,6 @@ class Screen:
         self.overlay = Overlay()
         self.painter = Painter(session, self.renderer.pictures)
         self._vsync = True
-        self._chosen: tuple[object, ...] = ()
         self._speakers = None
         if window:
             from iw4l_player.session.speakers import Speakers
@@ -54,6 +53,15 @@ class Screen:
         """Send a map to the GPU a little at a time."""
         self._apply_settings()
         return self.renderer.upload(picture.stage, warm=not self._session.options.headless)
+
+    def show(self, picture: Picture) -> None:
+        """Upload a map in one go, and switch to it."""
+        try:
+            list(self.upload(picture))
+        except BaseException:
+            self.renderer.release(picture.stage)
+            raise
+        self.switch_to(picture)
 
     def switch_to(self, picture: Picture | None) -> None:
         if self.picture:
@@ -99,8 +107,7 @@ class Screen:
 
     def _apply_settings(self) -> None:
         settings = self._session.settings
-        if (chosen := _render_settings(settings)) != self._chosen:
-            self._chosen, self.renderer.settings = chosen, RenderSettings(*chosen)
+        self.renderer.settings = RenderSettings(*_render_settings(settings))
         if self.window:
             self.window.set_fullscreen(settings.fullscreen)
             if settings.vsync != self._vsync:

@@ -167,9 +167,7 @@ class Session:
             raise Iw4lError("A dedicated host draws nothing.")
         self._screen = self._screen or self._open_screen()
         if self.match and self._screen.picture is None:
-            picture = Picture(self.match.world)
-            list(self._screen.upload(picture))
-            self._screen.switch_to(picture)
+            self._screen.show(Picture(self.match.world))
         return self._screen
 
     def frame(self, blend: float = 1.0) -> Frame | None:

@@ -7,6 +7,9 @@ import pytest
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.store import Store
+from iw4l_player.render.gl import enums
+from iw4l_player.render.stage import Stage
+from iw4l_player.session import picture as pictures
 from tests.player.sessions import Driver
 
 HALL = "tp 48 0 8 0 0; wait 1s"
@@ -105,6 +108,19 @@ def test_a_map_change_lets_go_of_the_old_map(game):
     gc.collect()
     assert [ref() for ref in old] == [None, None]
     assert np.abs(first.astype(int) - again).mean() < 1
+
+
+def test_a_map_that_does_not_fit_the_graphics_card_is_let_go(game, monkeypatch):
+    gl = game.session.screen().renderer.gl
+    game.run("map mp_frzl")
+    stages = weakref.WeakSet()
+    monkeypatch.setattr(pictures, "Stage", lambda scope: stages.add(made := Stage(scope)) or made)
+    with monkeypatch.context() as patch, pytest.raises(Iw4lError, match="does not fit"):
+        patch.setattr(gl, "GetError", lambda: enums.OUT_OF_MEMORY)
+        game.session.screen()
+    assert game.pixels("camera -900 -900 330 68 18 80").std() > 10
+    gc.collect()
+    assert list(stages) == [game.session.screen().picture.stage]
 
 
 def test_a_model_of_the_cache_is_put_up_to_look_at(game):

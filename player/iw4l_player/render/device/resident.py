@@ -34,7 +34,7 @@ _OCCASIONS = {
 class Resident:
     def __init__(self, gl: GL, stage: Stage, settings: RenderSettings) -> None:
         self.objects, self.stage = Objects(gl), stage
-        self.bindless = bindless = settings.bindless and offers_handles(gl)
+        bindless = settings.bindless and offers_handles(gl)
         self._handles = Handles(self.objects, stage.textures) if bindless else None
         self._linker, self._models = Linker(self.objects, bindless), ModelBuffers(self.objects)
         self._samplers = make_samplers(self.objects, settings.anisotropy)
