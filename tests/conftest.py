@@ -11,6 +11,9 @@ from tests.needs import need
 
 pytest_plugins = ["tests.gl"]
 
+# llvmpipe's threads can corrupt the heap (docs/reference/rendering.md), and the workers keep every core busy anyway.
+os.environ.setdefault("LP_NUM_THREADS", "0")
+
 
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.get_closest_marker("long") is None)

@@ -65,8 +65,8 @@ class Desk:
         def ask():
             if nudge:
                 self.do(*nudge)
-            player = json.loads(self.fetch("F5", "dumps/now.json").read_text())["players"][0]
-            return condition(player) and player
+            players = json.loads(self.fetch("F5", "dumps/now.json").read_text())["players"]
+            return next(filter(condition, players), None)  # There is none before the first tick.
 
         return self.until(ask)
 
