@@ -4,8 +4,8 @@ import numpy as np
 
 from iw4l_cache.errors import Iw4lError
 from iw4l_player.render.frame.sequence import Target
+from iw4l_player.render.frame.shadow_views import SPOT_SHADOW_SIZE
 from iw4l_player.render.frame.tables import MAX_SPOT_SHADOWS
-from iw4l_player.render.frame.views import SPOT_SHADOW_SIZE
 from iw4l_player.render.gl import enums
 from iw4l_player.render.gl.functions import GL
 from iw4l_player.render.gl.objects import Objects

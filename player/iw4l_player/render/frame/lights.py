@@ -9,6 +9,7 @@ from iw4l_cache.native.vector import Vec
 from iw4l_cache.records.engine_inputs import CodeConstant
 from iw4l_cache.records.lighting import LightKind
 from iw4l_player.render.frame.library import Occasion, Row
+from iw4l_player.render.frame.shadow_views import aim_spot, aim_sun, describe_sun_lookup
 from iw4l_player.render.frame.site import Light
 from iw4l_player.render.frame.tables import (
     EXPOSED_DIFFUSE,
@@ -21,15 +22,7 @@ from iw4l_player.render.frame.tables import (
     Frame,
     ViewNumber,
 )
-from iw4l_player.render.frame.views import (
-    aim_spot,
-    aim_sun,
-    describe_sun_lookup,
-    eye_of,
-    gap_to_sphere,
-    project_cone,
-    row_of,
-)
+from iw4l_player.render.frame.views import eye_of, gap_to_sphere, project_cone, row_of
 from iw4l_player.render.scene import Filled
 
 SPOT_SHADOW_REACH = 1200.0  # Past this gap between the eye and its light, a spot keeps its baked shadow.

@@ -14,6 +14,7 @@ from iw4l_player.render.frame.library import (
     Reads,
     State,
 )
+from iw4l_player.render.frame.shadow_views import SPOT_SHADOW_SIZE
 from iw4l_player.render.frame.tables import (
     BLOCK_ALIGNMENT,
     LIGHT_ROWS,
@@ -29,7 +30,7 @@ from iw4l_player.render.frame.tables import (
     Frame,
     ViewNumber,
 )
-from iw4l_player.render.frame.views import FIRST_PERSON_DEPTH, SPOT_SHADOW_SIZE
+from iw4l_player.render.frame.views import FIRST_PERSON_DEPTH
 from iw4l_player.render.gl import calls, enums
 
 _INDEX_BYTES = 2

@@ -12,9 +12,9 @@ from iw4l_cache.records.world import Daylight
 from iw4l_cache.space import normalized
 from iw4l_player.render.frame.light_grid import TILE_SIDE, VOLUME_WIDTH
 from iw4l_player.render.frame.lights import linear
+from iw4l_player.render.frame.shadow_views import SPOT_SHADOW_SIZE
 from iw4l_player.render.frame.site import Site
 from iw4l_player.render.frame.tables import MAX_SPOT_SHADOWS
-from iw4l_player.render.frame.views import SPOT_SHADOW_SIZE
 
 Constants = dict[int, Vec4]
 _ONES = 1.0, 1.0, 1.0, 1.0
