@@ -74,7 +74,7 @@ def test_without_gl_a_match_runs_and_only_drawing_fails(reference_cache, tmp_pat
     lines = failure(
         "mp_frzl", "--cache", reference_cache, "--headless", "--cmds", script, cwd=tmp_path, env=blind
     )
-    assert "No usable OpenGL" in lines[0] and len(lines) <= 2
+    assert "No usable OpenGL" in lines[0] and len(lines) == 1 and "\\" not in lines[0]
     assert json.loads((tmp_path / "a.json").read_text())["players"][0]["alive"]
     assert "--headless" in " ".join(failure("mp_frzl", "--cache", reference_cache, env=blind))
 

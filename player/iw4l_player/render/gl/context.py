@@ -23,7 +23,7 @@ class NoOpenGLError(Iw4lError):
         advice = "Update the graphics driver"
         if sys.platform == "linux":
             advice += ", or install Mesa (on Debian and Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri)"
-        super().__init__(f"No usable OpenGL {GL_VERSION[0]}.{GL_VERSION[1]}: {cause}.\n{advice}.")
+        super().__init__(f"No usable OpenGL {GL_VERSION[0]}.{GL_VERSION[1]}: {cause}. {advice}.")
 
 
 class Context(ABC):

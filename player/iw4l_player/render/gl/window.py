@@ -18,7 +18,7 @@ class Window(Context):
     ) -> None:
         glfw.ERROR_REPORTING = "ignore"  # Failures are read where they matter, instead of becoming warnings.
         if not glfw.init():
-            raise Iw4lError(f"Cannot open a window: {_last_error()}.\nUse --headless to play without one.")
+            raise Iw4lError(f"Cannot open a window: {_last_error()}. Use --headless to play without one.")
         glfw.default_window_hints()
         for hint, value in (
             (glfw.CONTEXT_VERSION_MAJOR, GL_VERSION[0]),
