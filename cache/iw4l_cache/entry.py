@@ -33,7 +33,8 @@ class Entry:
         info = self.find_map(name)
         if info is None:
             raise MissingAssetError(f"No map '{name}' in this cache.{suggestion(name, self.maps)}")
-        return Scope([self.packs[row] for row in info.packs], info.game, info.name)
+        packs = [self.packs[row] for row in info.packs]
+        return Scope(packs, info.game, info.name, self.manifest.install_hash)
 
     def game_scope(self, game: str) -> Scope:
         """Everything of one game. What is loaded without a map wins over what a map brings."""

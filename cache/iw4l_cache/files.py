@@ -1,5 +1,6 @@
 """Writing files so that a kill or a full disk leaves the old content or the new, never a part."""
 
+import errno
 import os
 import secrets
 import sys
@@ -16,7 +17,10 @@ _RENAME_PAUSES = (0.01, 0.05, 0.2, 1.0) if sys.platform == "win32" else ()
 @contextmanager
 def unfinished_file(folder: Path) -> Iterator[Path]:
     """A fresh name in `folder` to write to and then rename. What is left under that name is removed."""
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except FileExistsError as error:  # "File exists" would read as if it spoke of the file to be written.
+        raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), error.filename) from None
     path = folder / f"{secrets.token_hex(8)}{UNFINISHED}"
     try:
         yield path
@@ -38,6 +42,14 @@ def write_whole(path: Path, content: bytes, *, durable: bool = True) -> None:
                 file.flush()
                 os.fsync(file.fileno())
         put_in_place(unfinished, path)
+
+
+def write_output(path: Path, content: bytes, *, durable: bool = True) -> None:
+    """Write a file that the user named. A link is followed, and a device or a pipe stays what it is."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(content)
+    else:
+        write_whole(path.resolve() if path.is_symlink() else path, content, durable=durable)
 
 
 def put_in_place(unfinished: Path, path: Path) -> None:

@@ -61,7 +61,8 @@ _DDS_SHAPES = {ImageShape.FLAT: 0, ImageShape.CUBE: 0xFE00, ImageShape.VOLUME: 0
 def rgba(image: Image, level: int = 0, layer: int = 0) -> np.ndarray:
     """One face or slice as (height, width, 4) bytes. A colour that the format lacks is 0; alpha, 255."""
     require(0 <= level < image.levels, f"image {image.name} has no pixels at mip level {level}")
-    width, height, _ = image.level_extent(level)
+    width, height, layers = image.level_extent(level)
+    require(0 <= layer < layers, f"image {image.name} has no face or slice {layer}")
     data = image.level(level)[layer]
     if image.format in _DECODERS:
         mode, decoder, argument = _DECODERS[image.format]

@@ -17,10 +17,11 @@ from iw4l_cache.shelf import A, Listing, Shelf
 class Scope:
     """The assets that one map sees. Names ignore case, and a later pack hides an earlier one's asset."""
 
-    def __init__(self, packs: Sequence[Shelf], game: str, map_name: str = "") -> None:
+    def __init__(self, packs: Sequence[Shelf], game: str, map_name: str = "", install_hash: str = "") -> None:
         self.packs = packs
         self.game = game
         self.map_name = map_name
+        self.install_hash = install_hash  # Of the entry whose map this is.
         self._found: dict[tuple[str, str], Any] = {}
         self._shelves: dict[str, list[Shelf]] = {}  # By type, the packs that have any, the winning one first.
 
@@ -31,7 +32,7 @@ class Scope:
 
     def plus(self, assets: Iterable[Asset]) -> "Scope":
         """This scope with records in memory on top."""
-        return Scope([*self.packs, _LooseAssets(assets)], self.game, self.map_name)
+        return Scope([*self.packs, _LooseAssets(assets)], self.game, self.map_name, self.install_hash)
 
     def find(self, kind: type[A], name: str) -> A | None:
         key = kind.TYPE, name

@@ -1,23 +1,27 @@
 import json
+import os
 import sys
 
 import h5py
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from iw4l_cache.errors import DamagedCacheError, DataError, Iw4lError, MissingAssetError
-from iw4l_cache.files import write_whole
+from iw4l_cache.files import write_output, write_whole
 from iw4l_cache.hdf5 import POOL_ALIGNMENT
 from iw4l_cache.manifest import read_manifest
 from iw4l_cache.pack import Pack
 from iw4l_cache.pack_writer import PackWriter
 from iw4l_cache.records.entities import Entities
 from iw4l_cache.records.image import Image, ImageUsage, PixelFormat
+from iw4l_cache.records.model import Lod, Mesh, Model
 from iw4l_cache.records.sound import SoundCurve
 from iw4l_cache.scope import Scope
 from iw4l_cache.store import Store
 from tests.cache.entries import entry_of
 from tests.commands import run
+from tests.converter.gltf.made_up import tile
 
 
 def grey(name, value):
@@ -147,6 +151,31 @@ def test_a_file_that_cannot_be_written_is_named_by_its_own_name(tmp_path):
         write_whole(tmp_path / "taken", b"")
     assert caught.value.filename == str(tmp_path / "taken")
     assert [path.name for path in tmp_path.iterdir()] == ["taken"]
+
+
+def test_a_file_in_place_of_a_folder_is_called_that(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(NotADirectoryError):
+        write_whole(tmp_path / "file/inside", b"")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such pipes")
+def test_an_output_goes_through_a_link_and_into_a_pipe(tmp_path):
+    (tmp_path / "link").symlink_to("target")
+    write_output(tmp_path / "link", b"linked")
+    assert (tmp_path / "target").read_bytes() == b"linked"
+    os.mkfifo(tmp_path / "pipe")
+    with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_output(tmp_path / "pipe", b"piped")
+        assert reader.read() == b"piped"
+
+
+@pytest.mark.parametrize(("materials", "surfaces"), [(("a", "b"), 2), (("a",), 0)])
+def test_a_borrowed_mesh_that_does_not_fit_draws_nothing(materials, surfaces):
+    own = tile(materials=("a", "b")).lods[0]
+    mesh = Mesh("shared", own.surfaces, own.vertices, own.skin, own.triangles)
+    borrower = replace(tile(), lods=(Lod.of(0.0, materials, Mesh(""), "shared"),))
+    assert len(Scope.of([mesh, borrower]).get(Model, "tile").lods[0].surfaces) == surfaces
 
 
 def test_only_a_pack_that_kernels_may_read_is_mapped_copy_on_write(tmp_path):

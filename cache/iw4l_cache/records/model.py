@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 from msgspec.structs import replace
 
+from iw4l_cache.errors import DataError
 from iw4l_cache.record import (
     Asset,
     Record,
@@ -180,12 +181,15 @@ class Model(Asset):
                 lod.check(count)
 
     def with_borrowed_meshes(self, find: Callable[[str], Mesh | None]) -> "Model":
-        """This model made whole. A level whose mesh cannot be found draws nothing."""
+        """This model made whole. A level whose mesh cannot be found, or does not fit it, draws nothing."""
 
         def filled(lod: Lod) -> Lod:
             mesh = find(lod.borrowed) or Mesh(lod.borrowed)
             whole = Lod.of(lod.distance, lod.materials[: len(mesh.surfaces)], mesh)
-            whole.check(len(self.bones))
+            try:
+                whole.check(len(self.bones))
+            except DataError:  # A mod or a patch has given the name to another model's mesh.
+                return Lod.of(lod.distance, (), Mesh(lod.borrowed))
             return whole
 
         return replace(self, lods=tuple(filled(lod) if lod.borrowed else lod for lod in self.lods))

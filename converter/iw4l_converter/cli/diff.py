@@ -12,7 +12,7 @@ from iw4l_cache.diff.pairing import compare
 from iw4l_cache.diff.report import as_json, as_lines, changes_of
 from iw4l_cache.entry import Entry
 from iw4l_cache.errors import Iw4lError
-from iw4l_cache.files import write_whole
+from iw4l_cache.files import write_output
 from iw4l_cache.inventory import Filter, asset_type
 from iw4l_cache.manifest import MANIFEST
 from iw4l_cache.places import typed_path
@@ -75,7 +75,7 @@ def command(
 
         if (path := typed_path(html)).is_dir():
             raise Iw4lError(f"{path} is a folder. --html takes the name of a file.")
-        write_whole(path, as_html(changes, a, b).encode(), durable=False)
+        write_output(path, as_html(changes, a, b).encode(), durable=False)
     click.echo(
         json.dumps(as_json(changes), indent=1) if print_json else "\n".join(as_lines(changes, full=full))
     )

@@ -7,7 +7,7 @@ import click
 
 from iw4l_cache.commandline import Command, PlainFailures, cache_options, complain, say
 from iw4l_cache.errors import Iw4lError
-from iw4l_cache.files import write_whole
+from iw4l_cache.files import write_output
 from iw4l_cache.names import counted
 from iw4l_cache.places import typed_path
 from iw4l_cache.store import Store
@@ -120,7 +120,7 @@ def command(
     else:
         export = named_weapon(store, install, name, options, hands)
     content, gltf = export.document.glb(), export.document.gltf
-    write_whole(path, content)
+    write_output(path, content)
     tell_losses(export)
     tables = {
         "object": gltf.nodes,

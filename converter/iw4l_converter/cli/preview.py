@@ -10,7 +10,7 @@ import click
 
 from iw4l_cache.commandline import PlainFailures, cache_options, parse_size, say
 from iw4l_cache.errors import Iw4lError
-from iw4l_cache.files import write_whole
+from iw4l_cache.files import write_output
 from iw4l_cache.names import counted
 from iw4l_cache.pixels import gif, png
 from iw4l_cache.store import Store
@@ -89,7 +89,7 @@ def command(
     if sys.platform == "linux":
         os.environ.setdefault("PYOPENGL_PLATFORM", "egl")  # Read once, when OpenGL is first imported.
     frames = list(pictures(export, extent, action, time))
-    write_whole(path, gif(frames, FRAME_RATE) if is_film else png(frames[0]))
+    write_output(path, gif(frames, FRAME_RATE) if is_film else png(frames[0]))
     tell_losses(export)
     length = f", {counted(len(frames), 'frame')}" if is_film else ""
     say(f"Wrote {path}: {extent[0]}x{extent[1]}{length}.")
