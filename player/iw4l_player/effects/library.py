@@ -8,6 +8,7 @@ import numpy as np
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.native.structs import Array, i32
 from iw4l_cache.records.effect import Effect, ElementKind
+from iw4l_cache.records.image import Image
 from iw4l_cache.records.material import Material
 from iw4l_cache.scope import Scope
 from iw4l_player.effects.linking import link
@@ -99,12 +100,20 @@ class Library:
                 return self._stage.model(name, scope), False
             except Iw4lError:
                 return NONE, False
-        if self.find(scope, Material, name) is None:
+        if not self._can_show(scope, name):
             stand_in = _picture_for(kind, name.lower())
             return self._stage.material(stand_in, stand_ins()) if stand_in else NONE, True
         if kind in _SPECKLED:  # Their own shaders expect vertices of another kind.
             scope = self._plain.get(scope) or self._plain.setdefault(scope, PlainScope(scope))
         return self._stage.material(name, scope), False
+
+    def _can_show(self, scope: Scope, name: str) -> bool:
+        """Without its picture, a material would draw every particle as a grey square."""
+        material = self.find(scope, Material, name)
+        if material is None or material.color_map is None:
+            return material is not None
+        image = self.find(scope, Image, material.color_map.image)
+        return bool(image and image.levels)
 
 
 def _picture_for(kind: int, material: str) -> str:

@@ -20,6 +20,7 @@ from iw4l_cache.records.effect import (
 from iw4l_cache.store import Store
 from iw4l_player.effects import tables
 from iw4l_player.effects.births import MAX_DEPTH
+from iw4l_player.effects.stand_ins import GLOW, stand_ins
 from iw4l_player.render.scene import MAX_QUADS, Camera, Show
 from tests.player.effects.benches import GREEN, RED, WALL_HALF, WALL_X, Bench, area, effect, element
 
@@ -332,7 +333,7 @@ def test_a_long_chain_of_children_loads():
 
 
 def test_real_effects(mod_cache):
-    """MW3's own muzzle flashes, brass and grenade trail. Their materials are not in the mod."""
+    """MW3's own muzzle flashes, brass and grenade trail. Most of their pictures are not in the mod."""
     mod = Store(mod_cache("iw5/addons_weapons")).entry().game_scope("iw5")
     bench, beside = Bench(), Camera((0, -60, 40), (0, 90, 0), 140)
 
@@ -347,6 +348,9 @@ def test_real_effects(mod_cache):
         quads = play(name).at(3, beside)
         assert len(quads) + len(bench.placed) > 0 and np.isfinite(quads["corners"]).all(), name
         assert bench.scene.light_count == name.startswith("muzzleflashes/"), name
+
+    glow = bench.stage.material(GLOW, stand_ins())
+    assert bench.playing.library.visual(mod, ElementKind.BILLBOARD, "gfx_muzflash_m16") == (glow, True)
 
     tail = play("muzzleflashes/ak47_flash_wv_a").at(0, beside)[-1]["corners"]
     assert (tail[:, 0].min(), tail[:, 0].max()) == approx((2, 27))  # The flame reaches out of the muzzle.
