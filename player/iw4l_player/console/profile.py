@@ -9,7 +9,7 @@ from iw4l_cache.files import write_whole
 from iw4l_player.console.console import MAX_SCRIPT_BYTES
 from iw4l_player.console.keys import DEFAULT_BINDINGS, key_named
 from iw4l_player.console.settings import Settings
-from iw4l_player.console.syntax import commands_in, joined, lines_of
+from iw4l_player.console.syntax import commands_in, comment_in, joined, lines_of
 from iw4l_player.console.values import UnknownNameError
 
 SETTINGS_FORMAT = 1
@@ -88,7 +88,7 @@ class Profile:
                 faults.append(f"line {number}: {error}")
         if faults:
             self._complain(
-                f"{self._path} is damaged ({faults[0][:_LONGEST_FAULT].rstrip('.')}). "
+                f"{self._path} is damaged, or from a later iw4l ({faults[0][:_LONGEST_FAULT].rstrip('.')}). "
                 "It is kept as it is, and no setting is saved until it is mended or removed."
             )
         elif unknown:
@@ -146,5 +146,6 @@ def _revised(lines: list[str], changes: dict[Topic, str]) -> list[str]:
             revised.append(line)
         else:
             kept = (unplaced.pop(topic, "") if topic in changes else old for topic, old in commands.items())
-            revised += filter(None, kept)
+            *earlier, last = list(filter(None, kept)) or [""]
+            revised += filter(None, [*earlier, f"{last}  {comment_in(line)}".strip()])
     return [*revised, *filter(None, unplaced.values())]

@@ -50,6 +50,10 @@ def commands_in(line: str) -> list[list[str]]:
     return [words for words in commands if words]
 
 
+def comment_in(line: str) -> str:
+    return next((token["comment"] for token in _TOKEN.finditer(line.strip()) if token["comment"]), "")
+
+
 def statements(text: str, file: str = "") -> list[Statement]:
     """All of a script, so that one with a slip of the pen does not run by half."""
     found = []

@@ -66,6 +66,14 @@ def test_a_save_keeps_comments_and_what_a_later_release_wrote(path):
     assert path.read_text() == "// Mine\n\nset r_rays 4\nSET hud 0\nset cg_fov 90\nbind pedal +sprint\n"
 
 
+def test_a_comment_beside_a_setting_outlasts_its_changes(path):
+    path.write_text('set name "a // b"  // Mine\nset hud 0 # For pictures\n')
+    profile, _ = opened(path)
+    change(profile, "name", "Ann")
+    change(profile, "hud", "1")
+    assert path.read_text() == "set name Ann  // Mine\n# For pictures\n"
+
+
 def test_two_runs_at_once_keep_each_others_changes(path):
     (first, _), (second, _) = opened(path), opened(path)
     change(first, "name", "Ann")
