@@ -1,6 +1,7 @@
 """iw4l-play. Nothing heavy is imported until the arguments have been read and the map is known to exist."""
 
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -108,6 +109,10 @@ def command(cmds: tuple[str, ...], seed: int | None, gl_info: bool, **given: Any
     if given["bots"] and sources not in ([], ["map_name"]):
         raise click.UsageError(f"With {_SOURCES[sources[0]]} you have no bots of your own. Leave out --bots.")
     _check_hosting(given, sources)
+    if given["mode"] is not None:
+        from iw4l_player.sim.rules.mode import mode_named
+
+        _check_value("--mode", mode_named, given["mode"])
     if given["verify"]:
         if not given["demo"]:
             raise click.UsageError("--verify needs --demo.")
@@ -136,11 +141,15 @@ def _check_hosting(given: dict[str, Any], sources: list[str]) -> None:
         raise click.UsageError("--room needs --host and --master. To join a room, use --join.")
     given["headless"] |= given["dedicated"]
     for flag, parse in (("host", parse_listening), ("connect", parse_address)):
-        try:
-            if given[flag] is not None:
-                parse(given[flag])
-        except Iw4lError as error:
-            raise click.BadParameter(str(error), param_hint=f"--{flag}") from error
+        if given[flag] is not None:
+            _check_value(f"--{flag}", parse, given[flag])
+
+
+def _check_value(flag: str, parse: Callable[[str], object], typed: str) -> None:
+    try:
+        parse(typed)
+    except Iw4lError as error:
+        raise click.BadParameter(str(error), param_hint=flag) from error
 
 
 def _stays(given: dict[str, Any], cmds: tuple[str, ...]) -> bool:
