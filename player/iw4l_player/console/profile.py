@@ -5,7 +5,7 @@ from pathlib import Path
 
 from iw4l_cache.commandline import explain, read_text
 from iw4l_cache.errors import Iw4lError
-from iw4l_cache.files import write_whole
+from iw4l_cache.files import write_output
 from iw4l_player.console.console import MAX_SCRIPT_BYTES
 from iw4l_player.console.keys import DEFAULT_BINDINGS, key_named
 from iw4l_player.console.settings import Settings
@@ -56,7 +56,7 @@ class Profile:
             return
         try:
             text = "".join(f"{line}\n" for line in _revised(self._read() or list(_HEADING), changes))
-            write_whole(self._path.resolve(), text.encode(errors="replace"), durable=False)
+            write_output(self._path, text.encode(errors="replace"), durable=False)
             self._saved = wanted
         except (Iw4lError, OSError) as error:
             self._complain(f"Settings cannot be saved in {self._path.parent} ({_reason(error)}).")

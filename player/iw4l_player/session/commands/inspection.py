@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from iw4l_cache.errors import Iw4lError
-from iw4l_cache.files import write_whole
+from iw4l_cache.files import write_output
 from iw4l_cache.manifest import split_game
 from iw4l_cache.pixels import png
 from iw4l_cache.record import Asset
@@ -83,7 +83,7 @@ def screenshot(session: Session, name: str = "") -> None:
     path = named_file(name, "screenshots", ".png") if name else fresh_file("screenshots", ".png")
     screen = session.screen()
     screen.draw(session.frame())
-    write_whole(path, png(screen.pixels()), durable=False)
+    write_output(path, png(screen.pixels()), durable=False)
     session.console.print(f"Wrote {path}")
 
 
@@ -91,7 +91,7 @@ def screenshot(session: Session, name: str = "") -> None:
 def dump(session: Session, name: str) -> None:
     """Save the state of the match as JSON."""
     path = named_file(name, "dumps", ".json")
-    write_whole(path, json.dumps(describe_match(session.require_match()), indent=1).encode(), durable=False)
+    write_output(path, json.dumps(describe_match(session.require_match()), indent=1).encode(), durable=False)
     session.console.print(f"Wrote {path}")
 
 
