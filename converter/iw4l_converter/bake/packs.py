@@ -1,7 +1,7 @@
 """The stages that make packs: zones first, then what they ask of the archives and what each map derives."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -14,6 +14,7 @@ from iw4l_converter.bake.linking import Links
 from iw4l_converter.bake.receipts import Receipt, Receipts
 from iw4l_converter.bake.workers import Job, JobError, Workers
 from iw4l_converter.install.digests import Digests
+from iw4l_converter.install.load_order import with_maps_as_mods, with_mods_as_maps
 from iw4l_converter.install.model import File, GameFiles, Install, Map
 
 # Guesses for the free-space check, in bytes for each byte of a zone's file: its pack, and the images that it uses.
@@ -75,10 +76,9 @@ class PackMaker:
         return Task(game, zone.name, key, job, zone)
 
     def _link(self, baked: BakedGame) -> list[Task]:
-        files = baked.files = _with_mod_maps(
-            baked.files, lambda zone: _WORLD in baked.zones[zone].receipt.provides
-        )
-        links = Links(files, {zone: task.receipt for zone, task in baked.zones.items()})
+        receipts = {zone: task.receipt for zone, task in baked.zones.items()}
+        files = baked.files = _by_content(baked.files, receipts)
+        links = Links(files, receipts)
         baked.link_problems = links.problems
         for archive, wanted in links.parts():
             key = Receipts.key(stages.ARCHIVES, files.game, archive.name, self._known[archive], wanted)
@@ -136,14 +136,12 @@ def _archived_size(install: Install) -> int:
     return min(archives, zones * _ARCHIVED_SHARE)
 
 
-def _with_mod_maps(files: GameFiles, holds_world: Callable[[File], bool]) -> GameFiles:
-    """A mod that turns out to hold a world is a map, and is no longer loaded along with every other."""
-    worlds = [mod for mod in files.mods if holds_world(mod) and mod in files.zones]
-
-    def without_worlds(zones: Sequence[File]) -> tuple[File, ...]:
-        return tuple(zone for zone in zones if zone not in worlds)
-
-    shared = without_worlds(files.zones)
-    maps = {each.name: replace(each, zones=without_worlds(each.zones)) for each in files.maps}
-    maps |= {mod.name: Map(mod.name, mod, (*shared, mod), files.archives) for mod in worlds}
-    return replace(files, zones=shared, maps=tuple(maps.values()))
+def _by_content(files: GameFiles, zones: Mapping[File, Receipt]) -> GameFiles:
+    """Names said which of the user's zones are maps. Now that they are read, their content does."""
+    worlds = {zone for zone, receipt in zones.items() if _WORLD in receipt.provides}
+    doubtful = {
+        zone
+        for zone, receipt in zones.items()
+        if any(problem.fatal or problem.type == _WORLD for problem in receipt.problems)
+    }
+    return with_maps_as_mods(with_mods_as_maps(files, worlds), zones.keys() - worlds - doubtful)

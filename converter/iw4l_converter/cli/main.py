@@ -1,5 +1,6 @@
 """iw4l-bake. Without a command it bakes; each command's module is imported only when it is needed."""
 
+import os
 from importlib import import_module
 
 import click
@@ -83,4 +84,6 @@ def command(
 
 
 def main() -> None:
+    # numpy's threads take a third of its import, and would only spin between our small products.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     run(command)

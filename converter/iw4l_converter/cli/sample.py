@@ -1,7 +1,5 @@
 """iw4l-bake sample."""
 
-import os
-
 import click
 
 from iw4l_cache.commandline import PlainFailures, say
@@ -30,8 +28,6 @@ def command(folder: str, retail_size: bool, game: str, bits: int | None, unsigne
     SampleFolder(library, game)  # Refuse now, not after the work.
     say("Building, painting and lighting the sample.")
 
-    # The work has threads of its own, and numpy's would spin between its many small products.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from iw4l_converter.sample.game import sample_content, write_sample
     from iw4l_converter.sample.install import Format
     from iw4l_converter.sample.retail.content import retail_content

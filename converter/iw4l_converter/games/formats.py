@@ -68,12 +68,7 @@ def parse_zone(content: bytes, file: str) -> "Zone":
 
     container = Container(found.header_size, content.startswith(SIGNED), found.zstd, content.startswith(IW4X))
     schema = schema_of(found.game, "IW4X_SCHEMA" if container.masked else "SCHEMA")
-    try:
-        return read_stream(open_stream(file, content, container), schema, found.scrambled)
-    except MemoryError:
-        raise ZoneError(
-            file, "there is not enough memory to read it", "Close other programs, or use fewer jobs."
-        ) from None
+    return read_stream(open_stream(file, content, container), schema, found.scrambled)
 
 
 def write_zone(

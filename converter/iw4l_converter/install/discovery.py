@@ -1,6 +1,7 @@
 """Finds the games under a folder or in Steam's libraries, and adds the mods that the user names."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -173,7 +174,7 @@ def _add_named_map(game: GameFolder, name: str, path: Path, beside: Folder) -> N
         if each in siblings
     }
     game.zones.update((each, named_file(each, file)) for each, file in own.items())
-    game.usermaps[name] = read_map_folder(name, beside)
+    game.usermaps[name] = replace(read_map_folder(name, beside), presumed=True)
 
 
 def _unused(name: str, taken: Iterable[str]) -> str:

@@ -25,6 +25,7 @@ class MapFolder:
 
     archives: list[File]
     arena: File | None
+    presumed: bool = False
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Puts a game's zones in load order. Later wins: twins, shared zones, the map, patches, mods."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from fnmatch import filter as matching
 from glob import escape
 
@@ -19,7 +20,8 @@ def arrange(game: GameFolder, mods: Sequence[File] = (), mod_archives: Sequence[
         own = _with_twins(game, [*_derived(game, layout.map_companions, [zone]), zone])
         beside = game.usermaps.get(zone.name) or MapFolder([], None)
         zones = (*beneath, *shared, *own, *patches, *_derived(game, layout.patches, [zone]), *mods)
-        return Map(zone.name, zone, zones, (*game.archives, *beside.archives, *mod_archives), beside.arena)
+        archives = (*game.archives, *beside.archives, *mod_archives)
+        return Map(zone.name, zone, zones, archives, beside.arena, beside.presumed)
 
     levels = _levels(game, {*shared, *patches, *story})
     maps = [zone for zone in levels if zone.name.startswith(MAP_PREFIX) or zone.name in game.usermaps]
@@ -33,6 +35,32 @@ def arrange(game: GameFolder, mods: Sequence[File] = (), mod_archives: Sequence[
         mods=tuple(mods),
         campaign=tuple(as_map(zone, story) for zone in levels if zone not in maps),
     )
+
+
+def with_mods_as_maps(files: GameFiles, worlds: Container[File]) -> GameFiles:
+    """A mod that turns out to hold a world is a map, and is no longer loaded along with every other."""
+    found = [mod for mod in files.mods if mod in worlds and mod in files.zones]
+
+    def without_found(zones: Sequence[File]) -> tuple[File, ...]:
+        return tuple(zone for zone in zones if zone not in found)
+
+    shared = without_found(files.zones)
+    maps = {each.name: replace(each, zones=without_found(each.zones)) for each in files.maps}
+    maps |= {mod.name: Map(mod.name, mod, (*shared, mod), files.archives) for mod in found}
+    return replace(files, zones=shared, maps=tuple(maps.values()))
+
+
+def with_maps_as_mods(files: GameFiles, worldless: Container[File]) -> GameFiles:
+    """A zone that only its name made a map, and that turns out to hold no world, is a mod."""
+    found = [each for each in files.maps if each.presumed and each.zone in worldless]
+    zones = tuple(each.zone for each in found)
+    archives = tuple(archive for each in found for archive in each.archives if archive not in files.archives)
+    maps = tuple(
+        replace(each, zones=each.zones + zones, archives=each.archives + archives)
+        for each in files.maps
+        if each not in found
+    )
+    return replace(files, zones=files.zones + zones, archives=files.archives + archives, maps=maps)
 
 
 def _levels(game: GameFolder, shared: set[File]) -> list[File]:

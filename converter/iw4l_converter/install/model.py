@@ -26,6 +26,7 @@ class Map:
     zones: tuple[File, ...]
     archives: tuple[File, ...]
     arena: File | None = None
+    presumed: bool = False  # Given to --zone, and taken for a map by its name alone.
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,10 @@ class Install:
         return replace(self, games=tuple(game for game in games if game.maps or game.mods))
 
     def _find_map(self, typed: str) -> Map:
+        for game in self.games:  # As a manifest names it, which holds for any file's name.
+            for each in game.maps + game.campaign:
+                if typed == f"{game.game}:{each.name}":
+                    return each
         prefix, _, name = typed.strip().lower().removesuffix(".ff").rpartition(":")
         games = [game for game in self.games if prefix in ("", game.game)]
         maps = [each for game in games for each in game.maps]

@@ -22,11 +22,11 @@ class Log:
         pass
 
 
-def jobs_of_bake(game, root, **options):
+def jobs_of_bake(game, root, zones=(), **options):
     """They run in this process, since starting a worker takes longer than the work."""
     log = Log()
     with mock.patch.object(workers._Worker, "run", lambda _, job: job.work()):
-        bake(find_install(game), root, log, gltf=False, jobs=1, **options)
+        bake(find_install(game, zones), root, log, gltf=False, jobs=1, **options)
     return sorted(log.jobs)
 
 

@@ -135,6 +135,17 @@ def test_a_mod_does_not_hide_the_game_and_a_map_zone_is_a_map(game, root, data):
     assert set(Store(root).entry().maps) == {"mp_frzl", "yard"}
 
 
+def test_a_mod_that_is_named_like_a_map_is_a_mod(game, root, data, tmp_path):
+    mod = shutil.copy(data / "mods/iw4/ui_mod/uimod.ff", tmp_path / "mp_menus.ff")
+    shutil.copy(data / "mods/iw4/ui_mod/uimod.iwd", tmp_path)
+    jobs_of_bake(game, root, zones=[mod])
+    entry = Store(root).entry()
+    assert list(entry.maps) == ["mp_frzl"]
+    assert not any(problem.fatal for problem in entry.manifest.problems)
+    loaded = {entry.manifest.packs[row].source for row in entry.maps["mp_frzl"].packs}
+    assert loaded >= {"mp_menus", "usermaps/mp_menus/uimod.iwd"}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_dot_env_names_the_install_and_the_cache(data, tmp_path, reference_cache, encoding):
     text = f'# mine\r\nIW4L_GAMES = "{data / "reference/install-x64"}"\r\nexport IW4L_CACHE={reference_cache}\r\n'

@@ -142,6 +142,7 @@ def test_iw4x_folders_and_usermaps(root):
     zones(root / "usermaps/mp_rust", "mp_rust")
     archive(root / "usermaps/Hut/hut.iwd")
     archive(root / "iw4x/iw4x_00.iwd")
+    archive(root / "main/iw4x/x86/iw_dlc3_00.iwd")
     (root / "usermaps/Hut/HUT.arena").write_text("{ map hut }")
     game = only_game(root)
     paths = {zone.name: zone.path.parent.relative_to(root).as_posix() for zone in game.all_zones()}
@@ -155,7 +156,11 @@ def test_iw4x_folders_and_usermaps(root):
         "patch_mp_storm",
     ]
     hut = map_of(game, "hut")
-    assert names(hut.archives)[-2:] == ["iw4x/iw4x_00.iwd", "usermaps/hut/hut.iwd"]
+    assert names(hut.archives)[-3:] == [
+        "iw4x/iw4x_00.iwd",
+        "main/iw4x/x86/iw_dlc3_00.iwd",
+        "usermaps/hut/hut.iwd",
+    ]
     assert (hut.arena.name, "hut_load" in names(hut.zones)) == ("usermaps/hut/hut.arena", True)
     assert "usermaps/hut/hut.iwd" not in names(map_of(game, "mp_rust").archives)
     assert "usermaps/mp_rust/mp_rust.ff: " in passed_over(root)
@@ -199,6 +204,13 @@ def test_selecting_maps(root):
         install.select(["mp_rsut"])
     with pytest.raises(Iw4lError, match="No game 't5'"):
         install.select(["t5:mp_rust"])
+
+
+def test_any_file_name_can_be_selected_as_a_manifest_gives_it(root):
+    odd = ["mp_hut.ff", "mp_rust ", "mp_rust:2"]
+    for name in odd:
+        (root / f"zone/english/{name}.ff").write_bytes((root / "zone/english/mp_rust.ff").read_bytes())
+    assert names(find_install(root).select([f"iw4:{name}" for name in odd]).games[0].maps) == odd
 
 
 def test_mods_come_last_with_the_archives_beside_them(root, tmp_path):

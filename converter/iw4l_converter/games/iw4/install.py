@@ -16,7 +16,7 @@ LAYOUT = Layout(
         "zone/iw4x/x86/{language}",
         "zone/iw4x/x86",
     ),
-    archive_folders=("main", "iw4x"),
+    archive_folders=("main", "iw4x", "main/iw4x/x86"),  # IW4x's old place, then its new one.
     shared_zones=("iw4x_team_*", "code_pre_gfx_mp", "code_post_gfx_mp", "iw4x_code_post_gfx_mp", "common_mp"),
     shared_patches=("patch_mp", "iw4x_patch_mp", "iw4x_localized_{language}"),
     map_companions=("{zone}_load", "{zone}_shaders"),
