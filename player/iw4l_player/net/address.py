@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+import string
 import threading
 from concurrent.futures import Future
 from typing import NamedTuple
@@ -51,7 +52,7 @@ def parse_address(text: str, default_port: int = DEFAULT_PORT) -> Address:
     elif host.count(":") == 1 or (host.startswith("[") and "]:" in host):
         host, _, port = host.rpartition(":")
         host = host.removeprefix("[").removesuffix("]")
-    if not host or not host.isprintable() or set(host) & set(" []/"):
+    if not _is_host(host) or "/" in port:
         raise Iw4lError(f"{text!r} is not an address. Write it as HOST:PORT or [IPV6]:PORT.")
     return Address(host, _port(port))
 
@@ -95,6 +96,16 @@ def from_socket(name: tuple[str | int | bytes, ...]) -> Address:
     elif len(name) > 3 and name[3] and "%" not in host:
         host = f"{host}%{name[3]!s}"
     return Address(host, int(name[1]))
+
+
+def _is_host(text: str) -> bool:
+    if set(text) <= set(string.digits + "."):
+        # The system would take a bare port, a missing part or a leading zero for some other computer's address.
+        try:
+            ipaddress.IPv4Address(text)
+        except ValueError:
+            return False
+    return text.isprintable() and not set(text) & set(" []/")
 
 
 def _port(text: str) -> int:

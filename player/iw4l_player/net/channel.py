@@ -27,6 +27,7 @@ MAX_PAYLOAD = MAX_PARTS * _ROOM
 
 _FAREWELL = 0xF0
 _FAREWELL_COPIES = 3
+_LAST_SLICES = 8
 _WINDOW = 64  # A packet this far behind the newest is taken for a replay.
 _TIMED = 256  # Packets whose time of sending is kept.
 _LAST_NUMBER = 2**32 - 1024
@@ -89,7 +90,14 @@ class Channel:
         return datagrams
 
     def farewell(self, now: float, reason: bytes) -> list[bytes]:
-        return [self._packet(now, _FAREWELL, b"", reason[:_ROOM]) for _ in range(_FAREWELL_COPIES)]
+        """The messages that are left go first, as after `say bye; quit`, though nobody stays to repeat them."""
+        datagrams: list[bytes] = []
+        while len(datagrams) < _LAST_SLICES and (piece := self.outbox.take(now)):
+            datagrams.append(self._packet(now, 1, piece, b""))
+            self.outbox.skip(len(piece))
+        return datagrams + [
+            self._packet(now, _FAREWELL, b"", reason[:_ROOM]) for _ in range(_FAREWELL_COPIES)
+        ]
 
     def open(self, datagram: bytes, now: float) -> Delivery | None:
         """None for a forgery or a replay. DataError means that the other end itself breaks the protocol."""

@@ -46,8 +46,12 @@ class Outbox:
     def acknowledge(self, position: int) -> None:
         arrived = (position - self.position) % _LAP
         if 0 < arrived <= self._in_flight:
-            del self._queue[:arrived]
-            self.position, self._in_flight = position, self._in_flight - arrived
+            self.skip(arrived)
+
+    def skip(self, count: int) -> None:
+        """Forget so many of the bytes that are under way."""
+        del self._queue[:count]
+        self.position, self._in_flight = (self.position + count) % _LAP, self._in_flight - count
 
 
 class Inbox:

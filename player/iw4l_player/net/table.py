@@ -10,7 +10,7 @@ from iw4l_player.net.text import MAX_NAME, plain
 from iw4l_player.sim.inputs import Button, Inputs, Verb, add_order
 from iw4l_player.sim.rules.classes import choices
 from iw4l_player.sim.state import State
-from iw4l_player.sim.terms import Status
+from iw4l_player.sim.terms import NAME_BYTES, Status
 from iw4l_player.sim.world import World
 
 MAX_REQUESTS = 16  # Waiting, of one guest.
@@ -94,4 +94,5 @@ def prepare(world: World) -> None:
 
 
 def _name(wanted: str) -> str:
-    return plain(wanted, MAX_NAME) or "Player"
+    """As much as the state holds, so that chat, `status` and `kick` agree."""
+    return plain(wanted, MAX_NAME).encode()[:NAME_BYTES].decode(errors="ignore").rstrip() or "Player"

@@ -120,10 +120,33 @@ def test_addresses(text, host, port):
     )
 
 
-@pytest.mark.parametrize("text", ["", "a:b", "a:70000", "a:-1", "a:", "[::1", "a b:1", "-5", "²"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "a:b",
+        "udp://a",
+        "192.168.20:1",
+        "192.168.001.020",
+        "10.0.0.1.28960",
+        "a:70000",
+        "a:-1",
+        "a:",
+        "[::1",
+        "a b:1",
+        "-5",
+        "²",
+    ],
+)
 def test_bad_addresses(text):
     with pytest.raises(Iw4lError, match="is not a"):
         parse_listening(text)
+
+
+def test_a_port_alone_can_be_listened_on_but_not_joined():
+    assert parse_listening("28961") == ("", 28961)
+    with pytest.raises(Iw4lError, match="is not an address"):
+        parse_address("28961")
 
 
 def test_a_pulse_beats_while_the_main_thread_is_away(monkeypatch):

@@ -27,7 +27,10 @@ def test_cpace_gives_the_test_vector_of_its_specification():
     transcript = one.share, b"ADa", other.share, b"ADb"
     secret = one.secret(other.share, transcript, session)
     assert secret == other.secret(one.share, transcript, session)
-    assert secret.hex().startswith("6e19b875f7a561d6b3ca3dbb9ef42ac55de3e717881018204b8922b4d5e53bb2")
+    assert secret.hex() == (
+        "6e19b875f7a561d6b3ca3dbb9ef42ac55de3e717881018204b8922b4d5e53bb2"
+        "aa82c300bea7b65d2b671da71922ddf6472301b79bc270adfa8bf413285f2263"
+    )
 
 
 def test_every_password_leads_onto_the_curve():
@@ -38,9 +41,16 @@ def test_every_password_leads_onto_the_curve():
         assert pow(x**3 + 486662 * x**2 + x, (prime - 1) // 2, prime) == 1
 
 
-@pytest.mark.parametrize("point", [0, 1, 2**255 - 20, 2**255 - 19, 2**255 - 18])
-def test_a_share_of_low_order_gives_no_keys(point):
-    gate, share = Gate("secret"), point.to_bytes(32, "little")
+ORDER_EIGHT = (
+    0xB8495F16056286FDB1329CEB8D09DA6AC49FF1FAE35616AEB8413B7C7AEBE0,
+    0x57119FD0DD4E22D8868E1C58C45C44045BEF839C55B1D0B1248C50A3BC959C5F,
+)
+
+
+@pytest.mark.parametrize("ignored_bit", [0, 2**255])
+@pytest.mark.parametrize("point", [0, 1, *ORDER_EIGHT, 2**255 - 20, 2**255 - 19, 2**255 - 18])
+def test_a_share_of_low_order_gives_no_keys(point, ignored_bit):
+    gate, share = Gate("secret"), (point | ignored_bit).to_bytes(32, "little")
     knock = challenged(gate, "secret")
     assert gate.admit(knock.request[:-32] + share, "Ann", 100) is None
     accept = gate.admit(knock.request, "Ann", 100).accept

@@ -65,6 +65,27 @@ def test_when_hosting_ends_the_guests_leave_the_match(yard):
     assert player.status == Status.ABSENT
 
 
+def test_the_last_words_of_either_end_come_before_its_farewell(yard):
+    rig = Rig(yard)
+    ann, bob = rig.seat("Ann"), rig.seat("Bob")
+    lines = [f"{number}" * 120 for number in range(8)]
+    for line in lines:
+        ann.client.tell(Say(line, False))
+    ann.client.close(rig.now)
+    rig.visitors.remove(ann)
+    rig.run_until(lambda: rig.host.guests == [bob.guest])
+    rig.host.close(rig.now)
+    with pytest.raises(Iw4lError, match="has ended the match"):
+        rig.run(1)
+    assert [said.text for said in bob.client.chat] == ["Bob joined.", *lines, "Ann left."]
+
+
+def test_a_long_name_is_cut_alike_in_the_match_and_in_chat(yard):
+    rig = Rig(yard)
+    visitor = rig.seat("Александр Македонский")
+    assert name_of(visitor.player) == visitor.guest.name == "Александр Македо"
+
+
 def test_a_new_password_keeps_out_whoever_is_halfway_in(yard):
     rig = Rig(yard, password="old")
     visitor = rig.add("Ann", password="old")
