@@ -63,6 +63,24 @@ def test_a_turned_brush_model_is_met_where_it_stands_until_it_is_removed():
     assert trace(geometry, (0, 80, 1), (1000, 80, 1), PLAYER_MASK, removed=removed).fraction == 1
 
 
+def test_a_box_meets_the_corner_of_a_turned_brush_model_from_outside():
+    crate = box((-50, -50, 0), (50, 50, 100), submodel=1)
+    placed = entity("script_brushmodel", model="*1", angles="0 45 0")
+    geometry = geometry_of(gather_shapes(yard_scope(crate, entities=[placed])))
+    touching = -50 * 2**0.5 - 15
+    hit = trace(geometry, (touching - 2, 0, 1), (touching + 2, 0, 1), PLAYER_MASK, Layer.ALL, *PLAYER)
+    assert not hit.inside and hit.fraction * 4 == pytest.approx(2 - SKIN, abs=1e-3)
+    assert tuple(hit.normal) == pytest.approx((-1, 0, 0), abs=1e-6)
+
+
+def test_a_turned_brush_model_that_is_touched_together_with_another_gives_its_normal_in_the_world():
+    slab = box((-100, -10, 0), (100, 10, 100), submodel=1)
+    twins = [entity("script_brushmodel", (0, y, 0), model="*1", angles="0 90 0") for y in (-50, 50)]
+    geometry = geometry_of(gather_shapes(yard_scope(slab, entities=twins)))
+    hit = trace(geometry, (-25.1, 0, 1), (0, 0, 1), PLAYER_MASK, Layer.ALL, *PLAYER)
+    assert hit.fraction == 0 and tuple(hit.normal) == pytest.approx((-1, 0, 0), abs=1e-6)
+
+
 def test_masks_and_contents():
     pool = box((0, 0, 0), (100, 100, 50), "water", contents=Contents.WATER)
     geometry = geometry_of(gather_shapes(yard_scope(pool)))

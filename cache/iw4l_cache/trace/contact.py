@@ -10,7 +10,7 @@ box: where a player stands, a box fits too.
 import math
 
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.maths import cross, dot, length, unit
+from iw4l_cache.native.maths import cross, dot, length, magnitudes, unit
 from iw4l_cache.native.structs import Array, Struct, f64, flag, u32
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.physique import WALKABLE
@@ -79,6 +79,34 @@ def pass_brush(passage: Passage, path: Path, planes: Array[Plane], skin: float) 
 
 
 @subroutine
+def pass_bevels(passage: Passage, path: Path, mins: Vec, maxs: Vec, skin: float) -> bool:
+    """Narrow the passage through a brush with these bounds by the planes of a box that is askew to it.
+
+    Its grown corners would else jut out of the bounds that a tree knows it by, and a move could end in one unseen.
+    """
+    middle, half = (mins + maxs) * 0.5 - path[0], (maxs - mins) * 0.5
+    for side in path[2], path[3], path[4]:
+        axis = unit(side)
+        centre, extent = dot(middle, axis), dot(half, magnitudes(axis)) + length(side)
+        if not _cross_slab(
+            passage, path, axis, centre - extent, centre + extent, passage.surface_flags, skin
+        ):
+            return False
+    return passage.enter <= passage.leave
+
+
+@subroutine
+def _cross_slab(
+    passage: Passage, path: Path, axis: Vec, low: float, high: float, flags: int, skin: float
+) -> bool:
+    """Both planes of what lies from `low` to `high` along an axis, measured from the move's start."""
+    change = dot(path[1], axis)
+    if not cross_plane(passage, -high, change, axis, flags, skin):
+        return False
+    return cross_plane(passage, low, -change, -axis, flags, skin)
+
+
+@subroutine
 def pass_triangle(passage: Passage, path: Path, triangle: Triangle, skin: float) -> bool:
     """For a box. The planes are the triangle's, the box's, and those along an edge of each."""
     a, b, c = triangle.a - path[0], triangle.b - path[0], triangle.c - path[0]
@@ -96,12 +124,9 @@ def pass_triangle(passage: Passage, path: Path, triangle: Triangle, skin: float)
         if size < 1e-6:
             continue
         axis *= 1.0 / size
-        reach, change = _reach(path, axis, rounded), dot(path[1], axis)
+        reach = _reach(path, axis, rounded)
         low, high = _extent(dot(a, axis), dot(b, axis), dot(c, axis))
-        if not (
-            cross_plane(passage, -high - reach, change, axis, triangle.surface_flags, skin)
-            and cross_plane(passage, low - reach, -change, -axis, triangle.surface_flags, skin)
-        ):
+        if not _cross_slab(passage, path, axis, low - reach, high + reach, triangle.surface_flags, skin):
             return False
     return passage.enter <= passage.leave
 

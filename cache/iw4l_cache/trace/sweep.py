@@ -8,7 +8,15 @@ from iw4l_cache.native.maths import dot, magnitudes
 from iw4l_cache.native.structs import Array, Struct, f64, i32, scratch, span, u8, u32
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.records.shapes import NO_PART, Brush, Instance, Layer, Node, Plane, Shape, Shapes, Triangle
-from iw4l_cache.trace.contact import SKIN, Passage, Path, pass_brush, pass_triangle, pierce_triangle
+from iw4l_cache.trace.contact import (
+    SKIN,
+    Passage,
+    Path,
+    pass_bevels,
+    pass_brush,
+    pass_triangle,
+    pierce_triangle,
+)
 
 ANY_CONTENTS = 0xFFFFFFFF
 _PENDING = 66  # The depth of a tree, and a little.
@@ -142,7 +150,8 @@ def crosses_box(mins: Vec, maxs: Vec, pace: Vec, limit: float) -> bool:
 @subroutine
 def _meet(
     geometry: Geometry, removed: Array[u8], node: Node, path: Path, skin: float, search: _Search
-) -> None:
+) -> bool:
+    """Whether this shape has become the search's hit."""
     passage = scratch(Passage)
     passage.leave, passage.rounded = 2.0, search.layers & Option.ROUNDED != 0
     exact = search.layers & Option.EXACT != 0
@@ -152,8 +161,10 @@ def _meet(
         brush = geometry.brushes[node.index]
         planes, part = span(geometry.planes, brush.first_plane, brush.plane_count), brush.part
         met = not is_removed(removed, part) and pass_brush(passage, path, planes, skin)
+        if met and (path[2].y or path[2].z or path[3].z):  # A box, in a brush model that is turned.
+            met = pass_bevels(passage, path, node.mins, node.maxs, skin)
     elif node.shape != Shape.TRIANGLE:
-        return
+        return False
     elif dot(path[4], path[4]) > 0.0:
         met = pass_triangle(passage, path, geometry.triangles[node.index], skin)
     else:
@@ -161,10 +172,12 @@ def _meet(
     if met and not passage.starts_outside:
         search.inside |= node.contents
         met = passage.leave > 1.0
-    if met and passage.enter < search.fraction:
+    met = met and passage.enter < search.fraction
+    if met:
         search.fraction = passage.enter if passage.enter > 0.0 else 0.0
         search.normal, search.surface_flags = passage.normal, passage.surface_flags
         search.contents, search.part, search.shape, search.row = node.contents, part, node.shape, node.index
+    return met
 
 
 @subroutine
@@ -175,15 +188,15 @@ def _meet_instance(
         _into(instance, path[0] - instance.origin), _into(instance, path[1]), _into(instance, path[2]),
         _into(instance, path[3]), _into(instance, path[4]),
     )  # fmt: skip
-    skin, limit = SKIN / instance.scale, search.fraction
+    skin, met = SKIN / instance.scale, False
     pending = scratch(_Pending).nodes
     pending[0], waiting = instance.root, 1
     while True:
         node, waiting = _next_leaf(geometry.nodes, pending, waiting, local, skin, search)
         if waiting < 0:
             break
-        _meet(geometry, removed, node, local, skin, search)
-    if search.fraction < limit:
+        met = _meet(geometry, removed, node, local, skin, search) or met
+    if met:
         normal = search.normal
         search.normal = instance.forward * normal.x + instance.left * normal.y + instance.up * normal.z
         search.part = instance.part if search.part == NO_PART else search.part

@@ -147,6 +147,15 @@ def test_a_low_tunnel_admits_a_crouching_player_and_keeps_them_down():
     assert player.origin.x > 150 and (player.stance, player.eye) == (Stance.CROUCH, 40)
 
 
+def test_a_player_does_not_stand_up_into_the_sharp_edge_of_a_brush():
+    """Grown by a box, the edge at (20, 35) reaches to -193 if the box is tall, to -137 if it is low and rises."""
+    blade = box((-400, -500, 0), (400, 500, 200), sides=[(-0.174, 0, 0.985, 31), (-0.174, 0, -0.985, -37.95)])
+    game, player = walked(blade, ms=400, buttons=Button.CROUCH, start=(-220, 0, 0))
+    game.hold(player)
+    game.run(300)
+    assert -190 < player.origin.x < -140 and player.stance == Stance.CROUCH
+
+
 def test_a_ladder_leads_to_the_roof_and_back_down():
     game, player = walked(wall(200, flags=SurfaceFlags.LADDER), ms=1500)
     assert player.motion == Motion.LADDER and 50 < player.origin.z < 150

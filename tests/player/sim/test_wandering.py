@@ -53,15 +53,22 @@ def can_get_away(game, number):
 
 @pytest.fixture
 def scrapyard():
-    """Rough ground, cliffs and slabs at every slant, of which the other maps have few."""
+    """Rough ground, cliffs and slabs and brush models at every slant, of which the other maps have few."""
     random, steps = np.random.default_rng(0), np.arange(-640, 641, 80)
     roughness = random.choice([0.1, 15, 130], (len(steps),) * 2, p=[0.7, 0.25, 0.05])
     grid = np.dstack([*np.meshgrid(steps, steps), 50 + roughness * random.random(roughness.shape)])
     a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
-    slabs = []
-    for _ in range(40):
+    slabs, placed = [], []
+    for number in range(60):
         centre, half = random.uniform((-600, -600, 50), (600, 600, 100)), random.uniform(3, 60, 3)
-        axes = axes_from_angles(random.uniform(0, (30, 360, 30)) * (random.random() < 0.5, 1, 0))
+        angles = random.uniform(0, (30, 360, 30)) * (random.random() < 0.5, 1, 0)
+        if number % 2:
+            slabs.append(box(-half, half, submodel=number))
+            placed.append(
+                entity("script_brushmodel", centre, model=f"*{number}", angles="{} {} {}".format(*angles))
+            )
+            continue
+        axes = axes_from_angles(angles)
         sides = [
             (*normal, normal @ centre + size)
             for normal, size in zip([*axes, *-axes], [*half] * 2, strict=True)
@@ -69,8 +76,8 @@ def scrapyard():
         slabs.append(box(centre - half @ np.abs(axes), centre + half @ np.abs(axes), sides=sides))
     fences = [box((x, -700, 0), (x + 60, 700, 900)) for x in (-680, 620)]
     fences += [box((-700, y, 0), (700, y + 60, 900)) for y in (-680, 620)]
-    spawns = [entity("mp_dm_spawn", (x, y, 220)) for x in (-400, 400) for y in (-400, 400)]
-    return yard_scope(*slabs, *fences, entities=spawns, terrain=np.stack([a, b, c, a, c, d], axis=2))
+    placed += [entity("mp_dm_spawn", (x, y, 220)) for x in (-400, 400) for y in (-400, 400)]
+    return yard_scope(*slabs, *fences, entities=placed, terrain=np.stack([a, b, c, a, c, d], axis=2))
 
 
 @pytest.mark.parametrize(

@@ -154,6 +154,15 @@ def test_damage_by_range_and_hit_location(distance, height, perk, damage):
     assert 100 - target.health == damage
 
 
+def test_damage_falls_to_nothing_if_the_definition_says_so():
+    fields = {key: value for key, value in GUN.items() if key != "minDamage"}  # Zeros are left out.
+    game = Game(assets=[Weapon("weak_mp", fields)])
+    shooter, target = game.join((0, 0, 0), primary="weak_mp"), game.join((1000, 0, 0))
+    game.aim(shooter, (1000, 0, CHEST))
+    game.press(shooter, Button.ATTACK)
+    assert 100 - target.health == 15
+
+
 def test_hit_boxes_follow_the_animation():
     game, shooter, target = duel("pistol_mp", 200, height=HEAD)
     game.hold(target, Button.CROUCH)

@@ -99,15 +99,20 @@ def _change_stance(tables: Tables, state: State, player: Player, buttons: int) -
         wanted = (
             Stance.PRONE if player.motion == Motion.GROUND or player.stance == Stance.PRONE else Stance.CROUCH
         )
-    if wanted < player.stance:
-        height = HEIGHTS[player.stance]
-        growth = HEIGHTS[wanted] - height
-        room = trace_player(tables, state, player, player.origin, player.origin + UP * growth, height)
-        while wanted < player.stance and HEIGHTS[wanted] - height > growth * room.fraction:
-            wanted += 1
+    while wanted < player.stance and not _can_rise(tables, state, player, HEIGHTS[wanted]):
+        wanted += 1
     if wanted != player.stance:
         player.stance = wanted
         announce_own(state, Kind.STANCE, player, wanted)
+
+
+@subroutine
+def _can_rise(tables: Tables, state: State, player: Player, height: float) -> bool:
+    """A low box may slip past the sharp edge of a brush that a tall one is inside of, so both are tried."""
+    origin, now = player.origin, HEIGHTS[player.stance]
+    if trace_player(tables, state, player, origin, origin + UP * (height - now), now).fraction < 1.0:
+        return False
+    return not trace_box(tables, state, origin, origin, height, PLAYER_MASK).inside
 
 
 @subroutine

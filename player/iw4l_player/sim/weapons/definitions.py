@@ -149,7 +149,7 @@ def _read_firing(spec: Spec, read: _Reader) -> None:
     spec.bolt_action = weapon.flag("boltAction")
     spec.pellets = max(read.count("shotCount", most=32), 1)
     spec.damage = read.amount("damage")
-    spec.far_damage = read.amount("minDamage", spec.damage)
+    spec.far_damage = read.amount("minDamage")
     spec.near_range, spec.far_range = read.amount("maxDamageRange"), read.amount("minDamageRange")
     spec.reach = spec.far_range if read.word("weaponClass") == "spread" and spec.far_range else _BULLET_REACH
     depth = _PENETRATION.get(read.word("penetrateType"), 0.0)
