@@ -11,6 +11,7 @@ import pytest
 from iw4l_cache.records.catalog import ASSET_TYPES
 from iw4l_cache.store import Store
 from tests.cache.stored_format import stored_format, structs
+from tests.converter.d3d9.test_strict_glsl import complaints
 
 PAGE = Path(__file__).parents[2] / "docs/cache.md"
 FORMAT_1 = json.loads(Path(__file__).with_name("format1.json").read_text())
@@ -44,14 +45,23 @@ def test_h5py_alone_reads_the_same(examples, truth):
     assert plain["material"]["technique_set"] == typed["material"].technique_set
 
 
-def test_a_cache_that_format_1_stored_opens_whole(tmp_path):
+@pytest.fixture
+def stored(tmp_path):
+    """By type, the assets of a cache as format 1 wrote it."""
     shutil.unpack_archive(Path(__file__).with_name("format1.zip"), tmp_path)
     scope = Store(tmp_path).open_map("mp_stored")
-    stored = {name: scope.only(kind) for name, kind in ASSET_TYPES.items() if name in FORMAT_1["fields"]}
+    return {name: scope.only(kind) for name, kind in ASSET_TYPES.items() if name in FORMAT_1["fields"]}
+
+
+def test_a_cache_that_format_1_stored_opens_whole(stored):
     assert len(stored) == 30
     assert stored["gfxworld"].surface_triangles(0).shape == (5, 3)
     assert stored["navigation"].spots[:, 2].max().round() == 36
     assert stored["map"].title == "Oasis"
+
+
+def test_the_glsl_that_format_1_stored_still_compiles(stored, tmp_path):
+    assert complaints([stored["vertexshader"], stored["pixelshader"]], tmp_path) == []
 
 
 def test_no_row_type_of_format_1_has_changed():

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from iw4l_cache.diff.fields import Detail, details, record_details
+from iw4l_cache.diff.fields import Detail, details, record_details, shown
 from iw4l_cache.diff.placements import entity_details, world_details
 from iw4l_cache.names import counted
 from iw4l_cache.record import Asset
 from iw4l_cache.records.entities import Entities
 from iw4l_cache.records.image import BLOCKS, Image
+from iw4l_cache.records.material import Material
 from iw4l_cache.records.model import Model
 from iw4l_cache.records.shader import PixelShader, Shader, VertexShader
 from iw4l_cache.records.text import RawFile, StringTable
@@ -50,6 +51,18 @@ def _model(before: Model, after: Model) -> Iterator[Detail]:
         arrays = ("triangles", "vertices", "surfaces", "skin") if resized else ()
         yield from record_details(old, new, f"lods[{number}]", but=arrays)
     yield from record_details(before, after, but=["lods"])
+
+
+def _material(before: Material, after: Material) -> Iterator[Detail]:
+    """Textures pair by name, since a new one moves the others down."""
+    earlier = {texture.name_hash: texture for texture in before.textures}
+    for row, texture in enumerate(after.textures):
+        if old := earlier.pop(texture.name_hash, None):
+            yield from record_details(old, texture, f"textures[{row}]")
+        else:
+            yield Detail("textures", note=f"gained {shown(texture.image)}")
+    yield from (Detail("textures", note=f"lost {shown(texture.image)}") for texture in earlier.values())
+    yield from record_details(before, after, but=["textures"])
 
 
 def _raw_file(before: RawFile, after: RawFile) -> Iterator[Detail]:
@@ -124,6 +137,7 @@ def _differing_strips(before: Image, after: Image) -> list[Image]:
 _READINGS: dict[type[Asset], Callable[[Any, Any], Iterable[Detail]]] = {
     Weapon: _weapon,
     Model: _model,
+    Material: _material,
     World: world_details,
     Entities: entity_details,
     RawFile: _raw_file,

@@ -70,6 +70,8 @@ def command(
     wanted = Filter([asset_type(each) for typed in types for each in typed.split(",")], names, zones)
     changes = changes_of(compare(before, after, wanted), brief=brief)
     _warn(a, before, b, after)
+    if not (changes or types or names or zones) and _archives(before) != _archives(after):
+        complain("The archives differ in files that are not compared, such as scripts or unused images.")
     if html:
         from iw4l_cache.diff.page import as_html  # Imports Pillow, which the rest can mostly do without.
 
@@ -92,6 +94,10 @@ def _warn(a: str, before: Entry, b: str, after: Entry) -> None:
     revised = any(old[stage] != new[stage] for stage in (old.keys() & new.keys()) - {stages.GLTF})
     if revised and before.manifest.sources != after.manifest.sources:
         complain("Different versions of iw4l baked these. Bake both again to see only how the games differ.")
+
+
+def _archives(entry: Entry) -> set[str]:
+    return {source.digest for source in entry.manifest.sources if source.name.endswith(".iwd")}
 
 
 def _entry(typed: str, cache: str | None) -> Entry:

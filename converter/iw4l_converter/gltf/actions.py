@@ -45,6 +45,7 @@ class Action(NamedTuple):
     # Animations, each stopped at a frame, that pose the bones for which this one has no track.
     beneath: Sequence[tuple[Animation, int]] = ()
     roles: Sequence[str] = ()  # The keys under which a weapon names it.
+    scales: Sequence[tuple[int, float]] = ()  # Joints, each with its scale throughout.
 
 
 def tracks_of(skeleton: Skeleton, animation: Animation) -> dict[int, Track]:
@@ -94,11 +95,18 @@ class Actions:
             for node, keys, rows in zip(
                 self._nodes, runs, np.split(values, np.cumsum(counts)[:-1]), strict=True
             ):
-                times = self._shared((keys.frames / animation.frame_rate).astype(np.float32))
-                target = gl.AnimationChannelTarget(node=node, path=path)
-                made.channels.append(gl.AnimationChannel(sampler=len(made.samplers), target=target))
-                made.samplers.append(gl.AnimationSampler(input=times, output=self._shared(rows)))
+                self._add_channel(made, node, path, keys.frames / animation.frame_rate, rows)
+        for joint, scale in action.scales:
+            self._add_channel(made, self._nodes[joint], gl.SCALE, np.zeros(1), np.full((1, 3), scale, "f4"))
         self._document.add("animations", made)
+
+    def _add_channel(
+        self, made: gl.Animation, node: int, path: str, seconds: np.ndarray, rows: np.ndarray
+    ) -> None:
+        times = self._shared(seconds.astype(np.float32))
+        target = gl.AnimationChannelTarget(node=node, path=path)
+        made.channels.append(gl.AnimationChannel(sampler=len(made.samplers), target=target))
+        made.samplers.append(gl.AnimationSampler(input=times, output=self._shared(rows)))
 
     def _tracks(self, action: Action) -> list[Track]:
         skeleton = self._skeleton

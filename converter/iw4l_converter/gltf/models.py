@@ -33,7 +33,7 @@ def export_model(scope: Scope, name: str, options: ModelOptions, texture_folder:
         return export
     if actions:
         raise Iw4lError(f"The model '{model.name}' has no named bone for an animation to move.")
-    for label, level in _levels([model], model, options):
+    for label, level in _levels(export, [model], model, options):
         export.document.node(label, mesh=export.meshes.add(label, rigid_parts(model, level)))
     return export
 
@@ -67,7 +67,7 @@ class Figure:
             if not _matching(self.skeleton.names, [tag]):
                 raise Iw4lError(f"'{export.name}' has no bone '{tag}'.{suggestion(tag, self.skeleton.names)}")
         for row, (model, _, hidden_tags) in enumerate(members):
-            for label, level in _levels([each.model for each in members], model, options):
+            for label, level in _levels(export, [each.model for each in members], model, options):
                 parts = _parts(model, level, [*hidden_tags, *options.hidden_tags])
                 mesh = export.meshes.add(label, [self.skeleton.fit(row, part) for part in parts])
                 if mesh is not None:
@@ -100,13 +100,15 @@ def _parts(model: Model, level: int, hidden_tags: Iterable[str]) -> list[Part]:
     return list(model_parts(model.lods[level], hidden))
 
 
-def _levels(models: Sequence[Model], model: Model, options: ModelOptions) -> list[tuple[str, int]]:
+def _levels(
+    export: Export, models: Sequence[Model], model: Model, options: ModelOptions
+) -> list[tuple[str, int]]:
     """The levels of detail to write of one of the models, each with its name."""
     if options.all_lods:
         return [(f"{model.name}_lod{level}", level) for level in range(len(model.lods) or 1)]
     most = max(len(each.lods) for each in models)
     if options.lod and options.lod >= most:
-        raise Iw4lError(f"'{model.name}' has {counted(most, 'level')} of detail, counted from 0.")
+        raise Iw4lError(f"'{export.name}' has {counted(most, 'level')} of detail, counted from 0.")
     return [(model.name, options.lod)]
 
 

@@ -19,7 +19,8 @@ FRAME_RATE = 25  # A GIF counts in hundredths of a second.
 _MOST_FRAMES = 250
 _TURN_FRAMES = 50
 _LENS = math.radians(30)
-_FROM = np.array([0.55, 0.3, 0.78])  # Ahead of a model, above it and to its right.
+# Ahead of a model, above it and to its left: first-person guns often lack the side that their holder never sees.
+_FROM = np.array([0.55, 0.3, -0.78])
 _MARGIN = 1.08
 _POSES_FRAMED = 8
 
@@ -29,7 +30,8 @@ def find_action(export: Export, wanted: str) -> Any:
     glob = split_game(wanted)[1].lower()
     for action in export.document.gltf.animations:
         roles = [role.lower() for role in action.extras.get("roles", ())]
-        if glob in roles or f"{glob}anim" in roles or fnmatchcase(action.name.lower(), glob):
+        name = action.name.lower()
+        if glob in (name, *roles) or f"{glob}anim" in roles or fnmatchcase(name, glob):
             return action
     return None
 

@@ -61,6 +61,11 @@ class Skeleton:
         """The first of these joints that there is."""
         return next((self._named[name.lower()] for name in names if name.lower() in self._named), NO_JOINT)
 
+    def own_joints(self, member: int) -> list[int]:
+        """Those that no earlier member has."""
+        earlier = [joints for joints, _ in self._fittings[:member]]
+        return np.setdiff1d(self._fittings[member][0], np.concatenate(earlier)).tolist()
+
     def fit(self, member: int, part: Part) -> Part:
         """A member's part, moved to where its bones rest here and weighted to their joints."""
         joints, moves = self._fittings[member]

@@ -16,6 +16,7 @@ from iw4l_converter.gltf.skeleton import NO_JOINT, Member
 from iw4l_converter.gltf.units import NO_TURN, unit_quaternions
 
 _NEAR, _FAR = 0.003, 1000.0
+_KNIFE_TAG = "tag_knife_attach"
 _RAISING_SIGHTS = ("adsUpAnim", "adsDownAnim")  # These move one tag, over whatever else plays.
 _SIGHT_TAGS = ("tag_ads", "tag_torso")  # That tag. Black Ops moves the second.
 
@@ -24,11 +25,13 @@ def export_weapon(scope: Scope, name: str, options: ModelOptions, hands: str | N
     weapon = scope.get(Weapon, name)
     export = Export(scope, weapon.name)
     animations = _animations(export, weapon)
-    figure = Figure(export, _members(export, weapon, hands, "meleeAnim" in animations), options)
+    members = _members(export, weapon, hands, "meleeAnim" in animations)
+    figure = Figure(export, members, options)
     actions = _actions(animations)
     for extra in matching_animations(scope, options.animations):
         actions.setdefault(extra.name, Action(extra))
-    figure.animate(list(actions.values()))
+    knife = figure.skeleton.own_joints(len(members) - 1) if members[-1].tag == _KNIFE_TAG else []
+    figure.animate([_with_knife(action, knife) for action in actions.values()])
     _add_cameras(export, figure, animations.get("adsUpAnim"), animations.get("idleAnim"))
     return export
 
@@ -53,7 +56,7 @@ def _members(export: Export, weapon: Weapon, hands_name: str | None, stabs: bool
     wanted += [(model, model.bone_names[0]) for model in map(find, weapon.view_attachments) if model]
     wanted += [(find(weapon.text("rocketModel")), "tag_clip")]
     if hands and stabs:
-        wanted += [(find(weapon.text("knifeModel")), "tag_knife_attach")]
+        wanted += [(find(weapon.text("knifeModel")), _KNIFE_TAG)]
     return [Member(model, tag, () if model is hands else weapon.hide_tags) for model, tag in wanted if model]
 
 
@@ -86,6 +89,12 @@ def _actions(animations: dict[str, Animation]) -> dict[str, Action]:
             beneath = [(sights, sights.frames)]
         actions[animation.name] = Action(animation, beneath, roles)
     return actions
+
+
+def _with_knife(action: Action, joints: list[int]) -> Action:
+    """Every animation leaves the knife in the hand, and the games draw it only for a stab. glTF hides by scaling."""
+    stabs = any("melee" in word.lower() for word in action.roles or [action.animation.name])
+    return action._replace(scales=[(joint, float(stabs)) for joint in joints])
 
 
 def _add_cameras(export: Export, figure: Figure, sights: Animation | None, idle: Animation | None) -> None:

@@ -5,6 +5,7 @@ from iw4l_cache.diff.readings import describe
 from iw4l_cache.records.entities import Entities
 from iw4l_cache.records.image import Image
 from iw4l_cache.records.level import Fog, Level
+from iw4l_cache.records.material import STATE, Material, MaterialTexture, name_hash
 from iw4l_cache.records.model import Model
 from iw4l_cache.records.shader import PixelShader
 from iw4l_cache.records.text import RawFile, StringTable
@@ -113,3 +114,16 @@ def test_images():
     ]
     assert said(image("a", 1), image("a", 1, 2)) == ["width 1 -> 2"]
     assert said(image("a", 1), Image("a")) == ['pixels "in the zone" -> "in a file"']
+
+
+def test_a_materials_textures_pair_by_name():
+    def material(**images):
+        textures = tuple(MaterialTexture(name_hash(name), image) for name, image in images.items())
+        return Material("a", "", np.zeros(0, STATE), np.zeros(0, "i2"), textures)
+
+    before = material(colorMap="brick", detailMap="grain")
+    assert said(before, material(normalMap="bumps", colorMap="stone")) == [
+        'textures gained "bumps"',
+        'textures[1].image "brick" -> "stone"',
+        'textures lost "grain"',
+    ]

@@ -174,3 +174,11 @@ def test_asset_text_stays_text_in_a_browser(iw4l, tmp_path):
     assert page.text.count(ATTACK) == 2
     assert not page.tags & {"script", "i", "u", "b"}
     assert [source[:15] for source in page.sources] == ["data:image/png;"] * 3
+
+
+def test_archives_that_differ_in_what_is_not_baked_are_mentioned(iw4l, tmp_path):
+    one, other = (entry_of(tmp_path / side, {"mod.iwd": [image("a", 1)]}) for side in "ab")
+    assert not iw4l("diff", one.path, other.path).stderr
+    edited = replace(other.manifest, sources=[replace(other.manifest.sources[0], digest="another")])
+    (other.path / "manifest.json").write_bytes(edited.encode())
+    assert "The archives differ" in iw4l("diff", one.path, other.path).stderr

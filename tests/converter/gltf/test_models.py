@@ -110,3 +110,20 @@ def test_an_attachment_follows_the_bone_of_its_name_and_absent_hands_are_replace
     ) and "viewhands_any" in export.remarks[0]
     with pytest.raises(Iw4lError, match="no first-person model"):
         export_weapon(scope.plus([replace(weapon, fields={})]), "gun_mp", ModelOptions())
+
+
+def test_the_knife_shows_only_in_a_stab():
+    hands = tile("hands", bones=("tag_view", "tag_weapon", "tag_knife_attach"))
+    models = [hands, tile("gun", bones=("j_gun",)), tile("knife", ("steel",), ("tag_knife",))]
+    fields = {
+        "handModel": "hands",
+        "gunModel": "gun",
+        "knifeModel": "knife",
+        "idleAnim": "idle",
+        "meleeAnim": "stab",
+    }
+    scope = Scope.of([*models, Weapon("gun_mp", fields), clip("idle", "j_gun"), clip("stab", "j_gun")])
+    export = export_weapon(scope, "gun_mp", ModelOptions())
+    for action, widths in ("idle", [20, 20, 0]), ("stab", [20, 20, 20]):
+        tiles = points(export, action).reshape(3, 4, 3)
+        assert np.ptp(tiles[..., 0], axis=1) == pytest.approx(widths, abs=1e-3)
