@@ -84,6 +84,6 @@ def command(
 
 
 def main() -> None:
-    # numpy's threads take a third of its import, and would only spin between our small products.
+    # numpy's threads would only spin, as it is imported and between our small products.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     run(command)

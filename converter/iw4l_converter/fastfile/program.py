@@ -7,7 +7,17 @@ import numpy as np
 from iw4l_converter.fastfile import tables
 from iw4l_converter.fastfile.expressions import Assembler, reading
 from iw4l_converter.fastfile.layout import Arm, Field, Layout, Layouts
-from iw4l_converter.fastfile.notation import RUNTIME, TEMP, Schema, address, array, string, struct, u32
+from iw4l_converter.fastfile.notation import (
+    RUNTIME,
+    TEMP,
+    Pointer,
+    Schema,
+    address,
+    array,
+    string,
+    struct,
+    u32,
+)
 
 # A stream opens with its own size and that of its images elsewhere, then a size for each block.
 SIZE_WORDS = 2
@@ -99,19 +109,20 @@ class Program:
             block=self.schema.blocks.index(pointer.block),
             align=1 if arm.is_string else arm.align,
             shared=pointer.shared,
-            weighing=tables.UNREAD
-            if pointer.unread
-            else tables.WEIGHTLESS
-            if pointer.once
-            else tables.WEIGHED,
+            weighing=self._weighing(pointer),
         )
         if pointer.asset_type:
             step["asset_type"] = self.type_names.index(pointer.asset_type)
-            if not self.layouts.asset_types[pointer.asset_type].copied:
-                step["weighing"] = tables.WEIGHTLESS
         if not arm.is_string:
             self._targets.append((step, arm.element))
         return step
+
+    def _weighing(self, pointer: Pointer) -> int:
+        if pointer.asset_type and not self.layouts.asset_types[pointer.asset_type].copied:
+            return tables.WEIGHTLESS
+        if pointer.unread:
+            return tables.UNREAD
+        return tables.WEIGHTLESS if pointer.once else tables.WEIGHED
 
     def _add_entry(self, entry: Layout) -> None:
         """An entry of the asset list jumps, by its type, to a step for that type."""

@@ -92,14 +92,12 @@ def _prepare(program: Program, data: np.ndarray, declared: list[int], start: int
     blocks = np.zeros(len(schema.blocks), tables.BLOCK)
     runs = 0
     for number, name in enumerate(schema.blocks):
-        # Outside the virtual block, a shared array has a struct of many pointers to itself.
-        room = (
-            pointers
-            if name == VIRTUAL
-            else pointers // 8 + 1
-            if name != TEMP and number in shared_blocks
-            else 0
-        )
+        if name == VIRTUAL:
+            room = pointers
+        elif name != TEMP and number in shared_blocks:
+            room = pointers // 8 + 1  # Each shared array here has a struct of many pointers to itself.
+        else:
+            room = 0
         blocks[number] = declared[number], 0, runs, runs, runs + room
         runs += room
 

@@ -20,6 +20,7 @@ from iw4l_converter.problems import note
 MAX_SPOTS = 250_000
 _MAX_CELLS = 1024  # Along a side.
 _MARGIN = 1536.0  # Around the spawn points. Some maps end in no wall, but in a minefield.
+_FARTHEST = 1e7  # An entity can claim any place, even one that a 32-bit float cannot hold.
 _SCRIPTED_KEYS = ("script_gameobjectname", *EXPLODER_KEYS)
 
 
@@ -28,7 +29,8 @@ def derive(scope: Scope) -> Iterable[Navigation]:
     if shapes is None or entities is None:
         return []
     starts = entities.spawns() or entities.of_class("info_player_start")
-    seeds = np.unique(np.array([origin_of(start) for start in starts] or [(0, 0, 0)], np.float32), axis=0)
+    origins = np.clip([origin_of(start) for start in starts] or [(0, 0, 0)], -_FARTHEST, _FARTHEST)
+    seeds = np.unique(origins.astype(np.float32), axis=0)
     left_out = np.flatnonzero([_comes_and_goes(entity) for entity in entities.entities[:MAX_PARTS]])
     survey, seeded = _blank_survey(_ground(shapes, left_out), seeds), Array.of(i32, len(seeds))
     flood(survey, Array.of(Vec, seeds), seeded)

@@ -81,8 +81,10 @@ def test_only_an_object_that_modes_remove_is_left_out():
     assert (fixed.left_out.tolist(), modal.left_out.tolist()) == ([], [2])
 
 
-def test_a_spawn_point_in_the_void_gives_an_empty_navigation():
-    assert len(found(spawn=(0, 0, -5000)).spots) == 0
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("spawn", [(0, 0, -5000), (1e39, 0, 0)])
+def test_a_spawn_point_in_the_void_gives_an_empty_navigation(spawn):
+    assert len(found(spawn=spawn).spots) == 0
 
 
 @pytest.mark.parametrize("field", ["columns", "exits", "spawns"])

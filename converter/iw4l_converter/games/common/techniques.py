@@ -134,13 +134,12 @@ def _pass(tables: MaterialTables, view: View, inside: dict[int, Record]) -> Pass
 
 def _fed_by(tables: MaterialTables, declaration: View, shader: Shader) -> Shader:
     """A vertex shader that swaps red and blue back in the layers' normal transforms, if its game never swaps them."""
-    for source, target in (
-        () if tables.layer_normals_bgra else declaration.routes[: declaration.route_count].tolist()
-    ):
+    if tables.layer_normals_bgra:
+        return shader
+    for source, target in declaration.routes[: declaration.route_count].tolist():
         if source in _LAYER_NORMALS:
-            shader = replace(
-                shader, glsl=re.sub(rf"\bin_{tables.vertex_inputs[target]}\b", r"\g<0>.zyxw", shader.glsl)
-            )
+            swapped = re.sub(rf"\bin_{tables.vertex_inputs[target]}\b", r"\g<0>.zyxw", shader.glsl)
+            shader = replace(shader, glsl=swapped)
     return shader
 
 
