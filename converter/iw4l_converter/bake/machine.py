@@ -31,9 +31,3 @@ def free_memory() -> int:
         with suppress(OSError):
             found += [int(number) * unit for number in re.findall(pattern, Path(file).read_text())]
     return min(found)
-
-
-def give_memory_back() -> None:
-    """glibc keeps what earlier jobs have freed, although a zone's large arrays cannot use it."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from iw4l_cache.manifest import Origin, Problem
+from iw4l_cache.memory import give_memory_back
 from iw4l_cache.precompiling import Lane, variants_of
 from iw4l_cache.timeline import span
-from iw4l_converter.bake.machine import give_memory_back
 from iw4l_converter.bake.output import Output
 from iw4l_converter.bake.receipts import Receipt
 from iw4l_converter.fastfile.errors import ZoneError

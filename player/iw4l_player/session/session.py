@@ -9,6 +9,7 @@ import click
 
 from iw4l_cache.commandline import complain, explain
 from iw4l_cache.errors import Iw4lError
+from iw4l_cache.memory import give_memory_back
 from iw4l_cache.places import artifacts_folder
 from iw4l_cache.timeline import span
 from iw4l_player.console.commands import Commands, Waiting
@@ -151,6 +152,7 @@ class Session:
         if replaces:
             gc.unfreeze()
             gc.collect()
+            give_memory_back()
         gc.freeze()
 
     def turn(self, yaw: float, pitch: float) -> None:
