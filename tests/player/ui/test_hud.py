@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -147,6 +149,8 @@ def test_a_round_of_search_and_destroy(user):
     assert "Planting" in user.reads("hold +activate; wait 1s")
     assert {"Bomb planted at A", "DEFEND", "0:44"} <= set(user.reads("wait 5200ms; god"))
     assert {"VICTORY", "Match won by Sand Company", "Guard"} <= set(user.reads("wait 48s"))
+    user.session.match.frame = lambda blend, live=user.session.match.frame: replace(live(blend), live=False)
+    assert "MATCH OVER" in user.reads()  # Through a killer's eyes, it would not be the viewer's victory.
 
 
 def test_any_script_is_drawn_and_pictures_do_not_pile_up(user):

@@ -105,7 +105,7 @@ def _result(now: Instant) -> tuple[str, str, Color]:
     else:
         return "DRAW", "Nobody wins", TEXT
     words = f"{'Round' if of_round else 'Match'} won by {winner}"
-    if now.player is None:
+    if now.player is None or not now.live:  # In a killcam, the killer's victory is not the viewer's.
         return "ROUND OVER" if of_round else "MATCH OVER", words, TEXT
     titles = ("ROUND LOST", "ROUND WON") if of_round else ("DEFEAT", "VICTORY")
     return titles[won], words, FRIEND if won else ENEMY
