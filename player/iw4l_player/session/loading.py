@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from iw4l_cache import compiling
+from iw4l_cache.commandline import explain
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.scope import Scope
 from iw4l_cache.store import Store
@@ -56,7 +57,7 @@ class Load:
         session.load = self
         try:
             with compiling.watchers.including(partial(setattr, self, "activity")):
-                world, picture = yield from self._on_worker(self._prepare)
+                world, picture = yield from self._on_worker(self._prepare_or_refuse)
                 match = self._begin(world)
                 if picture:
                     yield from self._upload(picture)
@@ -69,6 +70,15 @@ class Load:
                 session.screen().renderer.release(self._stage)
             if session.load is self:
                 session.load = None
+
+    def _prepare_or_refuse(self) -> tuple[World, "Picture | None"]:
+        """Whatever a strange map makes go wrong, even a bug of ours, must not end the running match."""
+        try:
+            return self._prepare()
+        except Iw4lError:
+            raise
+        except Exception as error:
+            raise Iw4lError(f"{self.map_name} cannot be loaded. {explain(error)}") from error
 
     def _prepare(self) -> tuple[World, "Picture | None"]:
         options = self._session.options

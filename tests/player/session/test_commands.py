@@ -9,6 +9,7 @@ from iw4l_cache.errors import Iw4lError
 from iw4l_cache.store import Store
 from iw4l_player.render.gl import enums
 from iw4l_player.render.stage import Stage
+from iw4l_player.session import loading
 from iw4l_player.session import picture as pictures
 from tests.player.sessions import Driver
 
@@ -92,6 +93,14 @@ def test_a_map_that_fails_to_load_leaves_the_match_running(reference_cache, tmp_
             assert game.dump() == before and game.session.console.last_failure
             game.session.console.last_failure = None
         assert game.dump("wait 5t")["tick"] == before["tick"] + 5
+
+
+def test_a_load_that_runs_out_of_memory_leaves_the_match_running(game, monkeypatch):
+    before = game.dump()
+    monkeypatch.setattr(loading, "World", lambda *_: np.empty(1 << 60, np.uint8))
+    game.session.console.submit("map mp_frzl")
+    assert game.dump() == before
+    assert game.session.console.last_failure.startswith("mp_frzl cannot be loaded. Out of memory.")
 
 
 def test_a_finished_match_is_followed_by_the_next_map(game):
