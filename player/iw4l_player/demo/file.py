@@ -10,6 +10,7 @@ import zstandard
 
 from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_cache.record import require
+from iw4l_cache.store import Store
 from iw4l_cache.version import VERSION
 from iw4l_player.demo.blocks import (
     MAX_BLOCK_BYTES,
@@ -111,6 +112,22 @@ class DemoFile:
     def cut_short(self) -> bool:
         return len(self.states) == 1
 
+    @property
+    def map_name(self) -> str:
+        return f"{self.header.game}:{self.header.map}"
+
+    def install_in(self, store: Store) -> str | None:
+        """The hash of the entry to play it from, so that a newer mod or update does not hide the one that it needs."""
+        content, name = self.header.content, self.map_name
+        holders = {entry.manifest.install_hash: entry for entry in store.entries() if entry.find_map(name)}
+        if content.install in holders:
+            return content.install
+        for install, entry in holders.items():
+            with suppress(Iw4lError):
+                if not Content.of(entry.map_scope(name)).differences(content):
+                    return install
+        return None
+
     @contextmanager
     def reading(self) -> Iterator[None]:
         try:
@@ -125,11 +142,11 @@ class Demo:
     """A demo together with the world that it was recorded in."""
 
     def __init__(self, file: DemoFile, world: World) -> None:
-        here = Content.of(world)
+        here = Content.of(world.scope)
         if other := here.differences(file.header.content):
             raise Iw4lError(
                 f"The demo {file.name} was recorded with other content: this cache's {file.header.map} differs in "
-                f"its {' and '.join(other)}. Bake the same version of the game, or choose it with --install."
+                f"its {' and '.join(other)}. Bake the version of the game or mod that it was recorded with."
             )
         self.file, self.world = file, world
         self.missing_weapons = sorted(file.header.content.weapons.keys() - here.weapons.keys())

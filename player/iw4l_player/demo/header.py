@@ -44,7 +44,7 @@ class Header(msgspec.Struct):
             map=world.scope.map_name,
             mode=world.mode.name,
             recorder=recorder,
-            content=Content.of(world),
+            content=Content.of(world.scope),
             things=things_of(world),
             fields=fields_today(),
             enums=enums_today(),

@@ -42,13 +42,14 @@ class Load:
         mode: str,
         begin: Callable[[World], Match],
         helpers: Sequence[Companion] = (),
+        install: str | None = None,
     ) -> None:
         self.map_name = map_name
         self.scope: Scope | None = None  # As soon as the map is found, for the loading screen.
         self.progress = 0.0
         self.activity = ""  # Why it is taking long.
         self._session, self._mode, self._begin = session, mode, begin
-        self._helpers = helpers
+        self._helpers, self._install = helpers, install or session.options.install
         self._stage: Stage | None = None  # Until it is installed.
 
     def run(self, settle: Callable[[Match], Waiting] | None = None) -> Waiting:
@@ -83,7 +84,7 @@ class Load:
     def _prepare(self) -> tuple[World, "Picture | None"]:
         options = self._session.options
         store = Store(options.cache)
-        self.scope = store.open_map(self.map_name, options.install)
+        self.scope = store.open_map(self.map_name, self._install)
         if options.headless:  # Without a window, only what is used compiles.
             return self._prepare_world(store, self.scope), None
         from iw4l_player.render.stage import Stage

@@ -18,9 +18,8 @@ from iw4l_player.sim.views.frame import Frame
 
 class Recorder(Companion):
     def __init__(self, session: Session) -> None:
-        self.lags: dict[
-            int, int
-        ] = {}  # How many ticks in the past each player over the network sees the others.
+        # How many ticks in the past each player over the network sees the others.
+        self.lags: dict[int, int] = {}
         self._session = session
         self._history: History | None = None
         self._killcam: Killcam | None = None

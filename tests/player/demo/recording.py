@@ -73,6 +73,7 @@ def story(version):
             [name_of(one), one.kills, one.deaths, world.arsenal.name(held_slot(one).weapon), one.killer]
             for one in players
         ],
+        "animated": all(one.pose.legs.clip for one in players),
         "walked": players[0].origin.x,
         "events": Counter(Kind(event.kind).name for frame in frames for event in frame.events),
     }

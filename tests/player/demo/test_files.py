@@ -95,9 +95,16 @@ def test_any_flipped_byte_is_refused(recorded, tmp_path):
             DemoFile(tmp_path / "bad")
 
 
+@pytest.fixture(scope="module")
+def specimen_world():
+    return World(specimen_scope())
+
+
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(st.integers(0, 3), st.floats(0, 1, exclude_max=True), st.binary(min_size=1, max_size=4))
-def test_damage_under_a_good_checksum_is_refused_or_harmless(tmp_path_factory, row, place, noise):
+def test_damage_under_a_good_checksum_is_refused_or_harmless(
+    specimen_world, tmp_path_factory, row, place, noise
+):
     content = PREAMBLE
     for number, block in enumerate(read_blocks(specimen_path(DEMO_FORMAT))):
         inner = bytearray(block.inflate())
@@ -108,7 +115,7 @@ def test_damage_under_a_good_checksum_is_refused_or_harmless(tmp_path_factory, r
     path = tmp_path_factory.getbasetemp() / "mangled"
     path.write_bytes(content)
     try:
-        demo = Demo(DemoFile(path), World(specimen_scope()))
+        demo = Demo(DemoFile(path), specimen_world)
         assert all(demo.film.frame(tick, 0, "").after for tick in (0, demo.film.start + 10, demo.film.end))
         verify(demo)
     except Iw4lError as error:

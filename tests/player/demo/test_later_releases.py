@@ -35,6 +35,7 @@ EVERY_FORMAT = pytest.mark.parametrize("version", range(1, DEMO_FORMAT + 1))
 def test_the_specimen_plays(version):
     told = story(version)
     assert told["players"] == [["Player 0", 1, 0, "rifle_mp", -1], ["Target", 0, 1, "rifle_mp", 0]]
+    assert told["animated"]
     assert 100 < told["walked"] < 200 and told["events"]["KILL"] == 1 and told["events"]["FIRE"] > 3
 
 
@@ -139,9 +140,18 @@ def test_the_same_things_break_when_more_or_fewer_can(tmp_path, then, now):
     assert {event.value for event in frame.events if event.kind == Kind.WEAR} == {len(now) // 2}
 
 
-def test_a_changed_weapon_is_other_content():
-    scope = specimen_scope()
+def with_a_stronger_rifle(scope):
     rifle = scope.get(Weapon, "rifle_mp")
-    stronger = scope.plus([msgspec.structs.replace(rifle, fields=rifle.fields | {"damage": 41})])
+    return scope.plus([msgspec.structs.replace(rifle, fields=rifle.fields | {"damage": 41})])
+
+
+def test_a_converter_may_have_corrected_what_it_reads_from_the_same_install(tmp_path):
+    scope = specimen_scope()
+    scope.install_hash = "0123456789abcdef"
+    record(tmp_path / "demo", Game(scope=scope), 10, lambda: None)
+    assert Demo(DemoFile(tmp_path / "demo"), World(with_a_stronger_rifle(scope))).film.end == 10
+
+
+def test_a_changed_weapon_is_other_content():
     with pytest.raises(Iw4lError, match=r"other content.*differs in its weapons, such as rifle_mp\."):
-        Demo(DemoFile(specimen_path(1)), World(stronger))
+        Demo(DemoFile(specimen_path(1)), World(with_a_stronger_rifle(specimen_scope())))

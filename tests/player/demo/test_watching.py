@@ -1,5 +1,7 @@
 import json
 import os
+import shutil
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -7,12 +9,13 @@ import pytest
 from PIL import Image
 
 from iw4l_cache.errors import Iw4lError
+from iw4l_cache.store import Store
 from iw4l_player.demo import file
 from iw4l_player.session.recorder import Recorder
 from iw4l_player.sim.events import Kind
 from iw4l_player.sim.inputs import Button, Verb, add_order, look
 from iw4l_player.sim.terms import Status
-from tests.commands import play
+from tests.commands import bake, play
 from tests.needs import need
 from tests.player.sessions import Driver
 
@@ -32,6 +35,21 @@ def test_the_command_plays_a_demo_to_the_same_end_and_verifies_it(game, referenc
     play("--demo", "LATEST", "--cache", reference_cache, "--headless", "--cmds", "wait 10s; dump end")
     assert json.loads((tmp_path / "dumps/end.json").read_text()) == end
     assert "all 130 ticks match" in play("--demo", "walk", "--verify", "--cache", reference_cache).stdout
+
+
+def test_a_newer_bake_of_other_content_does_not_hide_the_demos_own(game, data, reference_cache, tmp_path):
+    game.run("record mine; wait 10t; stoprecord")
+    games = shutil.copytree(data / "reference/install-x86", tmp_path / "games", copy_function=shutil.copyfile)
+    zone = next(games.rglob("mp_frzl.ff"))
+    head, packed = zone.read_bytes()[:21], zone.read_bytes()[21:]
+    zone.write_bytes(head + zlib.compress(zlib.decompress(packed).replace(b'"48 0 8"', b'"49 0 8"'), 1))
+    cache = shutil.copytree(reference_cache, tmp_path / "both")
+    bake("--games", games, "--cache", cache, "--no-gltf", "--jobs", 1)
+    with Driver(cache) as both:
+        assert "match the simulation" in both.run("demo mine; verify")[0]
+    newest = Store(cache).entry().manifest.install_hash
+    with Driver(cache, install=newest) as other, pytest.raises(Iw4lError, match=r"content.*its entities"):
+        other.run("demo mine")
 
 
 def test_pause_seek_and_speed(game):

@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from iw4l_cache.errors import Iw4lError, suggestion
-from iw4l_cache.files import write_whole
+from iw4l_cache.files import write_output, write_whole
 from iw4l_cache.names import counted
 from iw4l_cache.pixels import gif, png
 from iw4l_cache.places import artifacts_folder
+from iw4l_cache.store import Store
 from iw4l_player.console.commands import Commands, Waiting
 from iw4l_player.console.paths import fresh_file, named_file
 from iw4l_player.console.values import parse, ticks_in
@@ -93,8 +94,10 @@ def play_demo(session: Session, name: str) -> Waiting:
     if recorder.recording:
         recorder.stop()
     file = DemoFile(path)
-    header = file.header
-    load = Load(session, f"{header.game}:{header.map}", header.mode, lambda world: Replay(Demo(file, world)))
+    install = session.options.install or file.install_in(Store(session.options.cache))
+    load = Load(
+        session, file.map_name, file.header.mode, lambda world: Replay(Demo(file, world)), install=install
+    )
     yield from load.run()
     if file.cut_short:
         session.console.print(f"{file.name} was cut short, and plays up to the cut.")
@@ -188,7 +191,7 @@ def export(session: Session, name: str, start: str, end: str, fps: int = 20) -> 
         else:
             write_whole(path / f"{number:05}.png", png(screen.pixels()), durable=False)
     if as_gif:
-        write_whole(path, gif(frames, fps))
+        write_output(path, gif(frames, fps))
     replay.seek(last)
     session.console.print(f"Wrote {counted(len(ticks), 'frame')} to {path}")
 
