@@ -1,12 +1,14 @@
 """How both ends use a QUIC connection: messages on a stream each way, relayed packets in its datagrams."""
 
 import logging
+from collections.abc import Iterable
 from typing import Any
 
 from aioquic.quic.configuration import QuicConfiguration
 from aioquic.quic.congestion.base import register_congestion_control
 from aioquic.quic.congestion.reno import RenoCongestionControl
 from aioquic.quic.connection import QuicConnection
+from aioquic.quic.packet_builder import QuicSentPacket
 
 from iw4l_player.master.terms import ALPN, EXPIRY_SECONDS
 
@@ -14,21 +16,32 @@ REQUESTS, REPLIES = 2, 3  # The first one-way stream of a client, and that of a 
 _MAX_QUEUED_DATAGRAMS = 128  # A late game packet is worth less than a lost one.
 _MAX_QUEUED_BYTES = 128 << 10
 _MAX_FRAME = 1200
-_FIRST_WINDOW = 32  # Packets.
+_LEAST_WINDOW = 64  # Packets: the snapshots of a full match over a round trip of a third of a second.
 
 # aioquic would print what strangers make it complain about, their own words included.
 logging.getLogger("quic").disabled = True
 
 
-class _WideStart(RenoCongestionControl):
-    """A quarter of the window leaves at once. From QUIC's usual ten packets, a listing would wait on timers."""
+class _WideWindow(RenoCongestionControl):
+    """Reno with a floor. A match cannot send less, so on a lossy line a smaller window only queues it for seconds.
+
+    A quarter of the window leaves at once, which also spares a listing the wait on timers.
+    """
 
     def __init__(self, *, max_datagram_size: int) -> None:
         super().__init__(max_datagram_size=max_datagram_size)
-        self.congestion_window = _FIRST_WINDOW * max_datagram_size
+        self.congestion_window = self._floor = _LEAST_WINDOW * max_datagram_size
+
+    def on_packets_lost(self, *, now: float, packets: Iterable[QuicSentPacket]) -> None:
+        super().on_packets_lost(now=now, packets=packets)
+        self.congestion_window = max(self.congestion_window, self._floor)
+
+    def on_persistent_congestion(self) -> None:
+        super().on_persistent_congestion()
+        self.congestion_window = self._floor
 
 
-register_congestion_control("iw4l", _WideStart)
+register_congestion_control("iw4l", _WideWindow)
 
 
 def configuration(**particulars: Any) -> QuicConfiguration:

@@ -42,6 +42,9 @@ class Network:
 
     def send(self, datagram, sender, receiver):
         assert 0 < len(datagram) <= MAX_DATAGRAM < 1200
+        self.carry(datagram, sender, receiver)
+
+    def carry(self, datagram, sender, receiver):
         line, chance = self.line, self._random
         self.bytes[sender, receiver] += len(datagram) + UDP_HEADERS
         if self.tap:

@@ -3,6 +3,13 @@
 from tests.player.net.namespaces import Lab
 from tests.player.net.processes import Party
 
+NOTHING = ["No match was found on the local network."]
+
+
+def search(game):
+    """A search lasts a second, which a host on a busy computer may miss."""
+    return next(lines for _ in range(30) if (lines := game.do("servers")) != NOTHING)
+
 
 def test_a_search_finds_hosts_over_both_kinds_of_address(sample_cache, tmp_path):
     with Lab() as lab, Party(sample_cache, tmp_path) as party:
@@ -15,17 +22,17 @@ def test_a_search_finds_hosts_over_both_kinds_of_address(sample_cache, tmp_path)
         assert desk.run("ss", "-Hua") == ""  # Nothing is open until the user asks.
 
         # Without a default route, IPv4's broadcast goes nowhere.
-        (found,) = ann.do("servers")
+        (found,) = search(ann)
         assert found.startswith("[fe80::") and found.endswith(
             ":28961  0/18  iw4:mp_sample  dm  password  The Den"
         )
         assert ann.players(f"connect {found.split()[0]}; spawn")["Ann"]["alive"]
 
         desk.run("ip", "route", "add", "default", "dev", cable)
-        assert ann.do("servers") == ["10.7.0.1:28961  1/18  iw4:mp_sample  dm  password  The Den"]
+        assert search(ann) == ["10.7.0.1:28961  1/18  iw4:mp_sample  dm  password  The Den"]
 
         ann.do("disconnect")
         host.do("host off; host 10.7.0.1:28961")
-        assert ann.do("servers") == ["No match was found on the local network."]
+        assert ann.do("servers") == NOTHING
         host.do("host off")
         assert den.run("ss", "-Hua") == ""

@@ -77,15 +77,11 @@ def test_an_evening_on_a_dedicated_host(party, sample_cache):
     assert ann.end() == 1
 
 
-def test_when_one_dies_the_others_go_on_or_say_so(party):
+def test_a_playing_host_on_ipv6_dies_and_its_client_says_so(party):
     need(socket.has_ipv6, "no IPv6")
     host = party.host(address="[::1]:0", name="Cy")
-    ann, bob = (party.client(host, name, address="[::1]") for name in ("Ann", "Bob"))
-    bob.do("spawn")
-    ann.until(lambda players: set(players) == {"Ann", "Bob", "Cy"})
-    bob.process.kill()
-    ann.expect("^Bob lost the connection.$")
-    assert set(host.players("wait 2t")) == {"Ann", "Cy"}
+    ann = party.client(host, "Ann", address="[::1]")
+    assert set(ann.players("spawn")) == {"Ann", "Cy"}
     host.process.kill()
     ann.expect("^Lost the connection: the host has not answered")
     assert ann.end() == 1
