@@ -107,8 +107,8 @@ class Picture:
         self.view = None
         if eye is None and player is not None and player.status in (Status.ALIVE, Status.DEAD):
             self.view = view_of(frame.world, *states, frame.watched, angles)
-        in_body = self.view is not None and player is not None and player.status == Status.ALIVE
-        self.in_body = in_body = in_body and player is not None and player.steering == NOBODY
+        on_foot = player is not None and player.status == Status.ALIVE and player.steering == NOBODY
+        self.in_body = in_body = on_foot and self.view is not None
         self._place("bodies", self.bodies.pose(*states, skip=frame.watched if in_body else NOBODY))
         self._place("loose", self._loose.place(*states, frame.watched if eye is None else NOBODY))
         in_hands = False

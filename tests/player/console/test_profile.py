@@ -13,6 +13,15 @@ unbind w
 bind f5 "say hi; kill"
 class assault primary ak47_mp
 """
+# Every setting that the first release saves, at the ends of its range. None may be renamed or narrowed.
+SAVED_IN_FORMAT_1 = {
+    "name": "Ann", "player_class": "sniper", "sensitivity": "0.1 30", "invert_mouse": "1", "killcam": "0",
+    "pad_sensitivity": "0.5 15", "invert_pad": "1", "pad_dead_zone": "0 0.5", "hud": "0", "menu_map": "iw5:mp_dome",
+    "cg_fov": "40 120", "snd_volume": "0 1", "snd_music": "0", "snd_ambience": "0", "fullscreen": "1", "vsync": "0",
+    "max_fps": "10 1000", "r_msaa": "16", "r_anisotropy": "16", "r_texture_quality": "0", "r_shadows": "0",
+    "r_shadow_size": "256 4096", "r_lod_scale": "0.1 10", "r_dynamic_lights": "0", "r_bindless": "0",
+    "bot_skill": "1 3", "hostname": "Friday", "master": "C:\\friends.iw4l-server", "net_relay": "1", "net_graph": "1",
+}  # fmt: skip
 
 
 @pytest.fixture
@@ -53,6 +62,14 @@ def test_a_profile_is_written_in_format_1_and_read_back(path):
         profile.classes,
     )
     assert not warnings
+
+
+@pytest.mark.parametrize("end", [0, -1])
+def test_every_setting_of_the_first_release_opens_whole(path, end):
+    saved = {name: values.split()[end] for name, values in SAVED_IN_FORMAT_1.items()}
+    path.write_text("".join(f"set {name} {value}\n" for name, value in saved.items()))
+    profile, warnings = opened(path)
+    assert profile.settings.worth_saving() == saved and not warnings
 
 
 def test_a_save_keeps_comments_and_what_a_later_release_wrote(path):
