@@ -100,9 +100,10 @@ def test_a_spawn_is_chosen_out_of_the_enemys_sight(seed):
     assert game.join().origin.x == -1000
 
 
-def test_a_spawn_point_inside_a_crate_is_passed_over():
-    points = [entity("mp_dm_spawn", (x, 0, 0)) for x in (200, 2000)]
-    game = Game(box((1900, -99, 0), (2100, 99, 99)), entities=points)
+def test_spawn_points_inside_a_crate_or_a_hurt_volume_are_passed_over():
+    points = [entity("mp_dm_spawn", (x, 0, 0)) for x in (200, 2000, -2000)]
+    fire = entity("trigger_hurt", (-2000, 0, 0), radius=99, dmg=1)
+    game = Game(box((1900, -99, 0), (2100, 99, 99)), entities=[*points, fire])
     game.join((0, 0, 0))
     assert game.join().origin.x == 200
 

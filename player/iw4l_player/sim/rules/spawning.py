@@ -2,7 +2,7 @@
 
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import clamp, heading, length, magnitudes, wrap_degrees
-from iw4l_cache.native.structs import clear
+from iw4l_cache.native.structs import clear, scratch
 from iw4l_cache.native.vector import UP, ZERO, Vec
 from iw4l_cache.physique import EYES, HEIGHTS, RADIUS, STEPS, WALKABLE
 from iw4l_cache.records.collision import PLAYER_MASK
@@ -10,7 +10,7 @@ from iw4l_player.sim.bodies.animate import animate
 from iw4l_player.sim.chance import between
 from iw4l_player.sim.events import Kind, announce
 from iw4l_player.sim.inputs import MAX_PITCH, Button
-from iw4l_player.sim.space import SIGHT_MASK, are_enemies, clear_line, eye_of, trace_box
+from iw4l_player.sim.space import SIGHT_MASK, are_enemies, clear_line, eye_of, touches, trace_box
 from iw4l_player.sim.state import Player, State
 from iw4l_player.sim.tables import Spawn, Tables
 from iw4l_player.sim.terms import (
@@ -142,11 +142,7 @@ def _merit(tables: Tables, state: State, player: Player, point: Spawn, to_beat: 
             elif distance < _FRIEND_RANGE:
                 merit += _NEAR_FRIEND
     merit += nearest_enemy
-    raised = point.origin + UP * STEPS[Stance.STAND]  # Feet that sink into a slope are soon freed.
-    if (
-        merit > to_beat
-        and trace_box(tables, state, raised, raised, HEIGHTS[Stance.CROUCH], PLAYER_MASK).inside
-    ):
+    if merit > to_beat and _is_unfit(tables, state, point.origin):
         return merit - _TAKEN
     eye = point.origin + UP * EYES[Stance.STAND]
     for other in state.players:
@@ -158,6 +154,18 @@ def _merit(tables: Tables, state: State, player: Player, point: Spawn, to_beat: 
         if threat and merit > to_beat and clear_line(tables, state, eye, eye_of(other), SIGHT_MASK):
             return merit - _SEEN
     return merit
+
+
+@subroutine
+def _is_unfit(tables: Tables, state: State, origin: Vec) -> bool:
+    """Inside something solid, or something that hurts."""
+    ghost = scratch(Player)
+    ghost.origin = origin
+    for hazard in tables.hazards:
+        if touches(tables, hazard.volume, ghost):
+            return True
+    raised = origin + UP * STEPS[Stance.STAND]  # Feet that sink into a slope are soon freed.
+    return trace_box(tables, state, raised, raised, HEIGHTS[Stance.CROUCH], PLAYER_MASK).inside != 0
 
 
 @subroutine
