@@ -1,11 +1,11 @@
-"""Fifty map changes, each drawn once: neither memory nor the driver's objects may grow."""
+"""Fifty map changes, loaded as with a window and each drawn once: neither memory nor the driver's objects may grow."""
 
 import os
 from pathlib import Path
 
+from tests.bench.first_frame import open_session, run_script
 from tests.bench.harness import Result
 from tests.commands import bake
-from tests.player.sessions import Driver
 
 KINDS = ("Texture", "Buffer", "VertexArray", "Program", "Framebuffer", "Sampler")
 HIGHEST_NAME = 100_000
@@ -17,19 +17,19 @@ def resident_megabytes():
 
 def run(bench):
     bake("--games", bench.small_install, "--cache", bench.folder / "small-cache", "--no-gltf")
-    with Driver(bench.folder / "small-cache", size=(160, 90)) as game:
+    session = open_session(bench.folder / "small-cache", "mp_sample", (160, 90))
+    screen = session.screen()
+    tests = [screen.renderer.gl.function(f"Is{kind}", "u>b") for kind in KINDS]
 
-        def after(changes):
-            for _ in range(changes):
-                # A headless frame links only the programs that it needs, so every map must show the same view.
-                game.pixels("map mp_sample; spawn; tp -620 -1010 40 60 -3; wait 5t")
-            gl = game.session.screen().renderer.gl
-            tests = [gl.function(f"Is{kind}", "u>b") for kind in KINDS]
-            return resident_megabytes(), sum(
-                bool(exists(name)) for exists in tests for name in range(1, HIGHEST_NAME)
-            )
+    def after(changes):
+        for _ in range(changes):
+            run_script(session, "map mp_sample; spawn; tp -620 -1010 40 60 -3; wait 5t")
+            screen.draw(session.frame())
+            screen.pixels()
+        objects = sum(bool(exists(name)) for exists in tests for name in range(1, HIGHEST_NAME))
+        return resident_megabytes(), objects
 
-        (memory, objects), (memory_after, objects_after) = after(5), after(50)
+    (memory, objects), (memory_after, objects_after) = after(5), after(50)
     yield Result(
         "50 map changes, memory gained", memory_after - memory, 20, "MB", f"{memory:.0f} MB after the first 5"
     )

@@ -10,18 +10,24 @@ SIZE = 1920, 1080
 DRAWN = b"drawn\n"
 
 
-def open_session(cache, map_name):
+def run_script(session, script):
+    """Through the player's own loop, which only `quit` leaves."""
+    session._running = True
+    session.console.start(session.console.script(f"{script}; quit"), vital=True)
+    session.run()
+
+
+def open_session(cache, map_name, size=SIZE):
     """Unlike a headless session, it loads ahead every kernel, model and program that the match is likely to need."""
-    session = new_session(Options(str(cache), size=SIZE))
+    session = new_session(Options(str(cache), size=size))
 
     def without_window():
         from iw4l_player.session.screen import Screen
 
-        return Screen(session, SIZE, None)
+        return Screen(session, size, None)
 
     session._open_screen = without_window
-    session.console.start(session.console.script(f"map {map_name}; quit"), vital=True)
-    session.run()
+    run_script(session, f"map {map_name}")
     return session
 
 
