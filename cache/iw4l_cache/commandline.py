@@ -7,7 +7,8 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -22,6 +23,7 @@ from iw4l_cache.timeline import tracing
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 EXIT_FAILURE = 1
+EXIT_USAGE = 2
 EXIT_INTERRUPTED = 130
 _MAX_ENV_BYTES = 1 << 20
 _VERBOSE = "iw4l.verbose"
@@ -49,9 +51,8 @@ class PlainFailures(click.Command):
         super().__init__(*args, **kwargs)
         self.context_settings.setdefault("help_option_names", ["-h", "--help"])
         for parameter in self.params:
-            if parameter.type is click.STRING and (shown := parameter.metavar or "").startswith(
-                ("DIR", "FILE")
-            ):
+            shown = parameter.metavar or ""
+            if parameter.type is click.STRING and shown.startswith(("DIR", "FILE")):
                 parameter.type = _PathText("dir" if shown == "DIR" else "file")
         self.params.append(
             click.Option(
@@ -63,10 +64,15 @@ class PlainFailures(click.Command):
             )
         )
 
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        with _plain_usage_errors(context):
+            return super().parse_args(context, args)
+
     def invoke(self, context: click.Context) -> Any:
         try:
             load_env_file(Path(".env"))
-            return super().invoke(context)
+            with _plain_usage_errors(context):
+                return super().invoke(context)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except KeyboardInterrupt:
@@ -77,6 +83,18 @@ class PlainFailures(click.Command):
                 traceback.print_exc()
             complain(explain(error))
             context.exit(self.failure_code)
+
+
+@contextmanager
+def _plain_usage_errors(context: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        complain(" ".join(error.format_message().split()))
+        complain(f"Try '{(error.ctx or context).command_path} --help'.")
+        context.exit(EXIT_USAGE)
 
 
 def explain(error: BaseException) -> str:

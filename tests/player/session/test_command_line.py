@@ -83,4 +83,5 @@ def test_without_gl_a_match_runs_and_only_drawing_fails(reference_cache, tmp_pat
     "arguments", [["--headless"], ["m", "--size", "0x5"], ["m", "--mode", "ctf"], ["--nonsense"]]
 )
 def test_wrong_usage_exits_with_2(arguments):
-    assert "Usage:" in play(*arguments, code=2).stderr
+    cause, advice = play(*arguments, code=2).stderr.splitlines()
+    assert cause and advice == "Try 'iw4l-play --help'."
