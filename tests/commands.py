@@ -8,9 +8,7 @@ PLAY = [sys.executable, "-m", "iw4l_player"]
 
 
 def run(command, *arguments, code=0, **options):
-    done = subprocess.run(
-        [*command, *map(str, arguments)], capture_output=True, text=True, timeout=900, **options
-    )
+    done = subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True, timeout=900, **options)
     assert done.returncode == code, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
     assert "Traceback" not in done.stderr, done.stderr
     return done

@@ -60,10 +60,7 @@ def once(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def reference_cache(data, once):
-    return once(
-        "reference",
-        lambda root: bake("--games", data / "reference/install-x64", "--cache", root, "--no-gltf"),
-    )
+    return once("reference", lambda root: bake("--games", data / "reference/install-x64", "--cache", root, "--no-gltf"))
 
 
 @pytest.fixture(scope="session")

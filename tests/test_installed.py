@@ -19,18 +19,14 @@ SCRIPTS = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["s
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_help_has_examples_and_imports_no_numba(script):
     module, _, function = SCRIPTS[script].partition(":")
-    done = run(
-        [sys.executable, "-X", "importtime", "-c", f"from {module} import {function}; {function}()"], "--help"
-    )
+    done = run([sys.executable, "-X", "importtime", "-c", f"from {module} import {function}; {function}()"], "--help")
     assert f"  {script} " in done.stdout.partition("Examples:")[2]
     assert " click" in done.stderr and "numba" not in done.stderr and "numpy" not in done.stderr
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_version(script):
-    assert (
-        run([Path(sys.executable).with_name(script)], "--version").stdout == f"{script}, version {VERSION}\n"
-    )
+    assert run([Path(sys.executable).with_name(script)], "--version").stdout == f"{script}, version {VERSION}\n"
 
 
 def completions(line):
@@ -69,7 +65,5 @@ def test_an_env_file_may_name_the_home_and_hold_accents_in_any_locale(tmp_path):
 
 def test_a_home_that_cannot_be_written_is_explained(tmp_path, monkeypatch):
     monkeypatch.setenv("IW4L_ARTIFACTS_DIR", str(tmp_path / ".local/iw4l"))
-    home, other = (
-        PermissionError(errno.EACCES, "Denied", str(path)) for path in (tmp_path, tmp_path / "a.ff")
-    )
+    home, other = (PermissionError(errno.EACCES, "Denied", str(path)) for path in (tmp_path, tmp_path / "a.ff"))
     assert "IW4L_ARTIFACTS_DIR" in explain(home) and explain(other) == f"{tmp_path / 'a.ff'}: Denied."

@@ -134,9 +134,7 @@ def read_text(path: Path, most_bytes: int) -> str:
     if len(content) > most_bytes:
         raise Iw4lError(f"{path} is larger than the limit of {most_bytes >> 10:,} KiB.")
     try:
-        return content.decode(
-            "utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-        )
+        return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
     except UnicodeDecodeError:
         return content.decode("cp1252", "replace")  # What older Windows editors call ANSI.
 
@@ -152,9 +150,7 @@ def load_env_file(path: Path) -> None:
     for name, value in dotenv_values(stream=io.StringIO(text)).items():
         if name.startswith("IW4L_") and value and not os.environ.get(name):
             value = os.path.expandvars(value.replace("\0", ""))  # $HOME, and on Windows %USERPROFILE%.
-            os.environ[name] = (
-                os.fsdecode(value.encode()) if sys.getfilesystemencoding() == "ascii" else value
-            )
+            os.environ[name] = os.fsdecode(value.encode()) if sys.getfilesystemencoding() == "ascii" else value
 
 
 def parse_size(text: str, longest_side: int) -> tuple[int, int] | None:
@@ -167,9 +163,7 @@ def parse_size(text: str, longest_side: int) -> tuple[int, int] | None:
 
 def cache_options(command: Command) -> Command:
     """Adds `--cache` and `--install`, for `Store(cache)` and its questions."""
-    install = click.option(
-        "--install", metavar="HASH", help="The entry to use. Default: the newest that fits."
-    )
+    install = click.option("--install", metavar="HASH", help="The entry to use. Default: the newest that fits.")
     return cache_option(install(command))
 
 

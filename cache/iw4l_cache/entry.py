@@ -15,9 +15,7 @@ class Entry:
         self.path = path
         self.manifest = manifest or read_manifest(path / MANIFEST)
         self.root = path.resolve().parent
-        self.packs = [
-            Pack(pack_path(self.root, info.sha256), info.source, info.assets) for info in self.manifest.packs
-        ]
+        self.packs = [Pack(pack_path(self.root, info.sha256), info.source, info.assets) for info in self.manifest.packs]
 
     @property
     def maps(self) -> dict[str, MapInfo]:
@@ -25,9 +23,7 @@ class Entry:
 
     def find_map(self, name: str) -> MapInfo | None:
         game, bare = split_game(name.lower())
-        return next(
-            (info for info in self.maps.values() if info.name == bare and game in (None, info.game)), None
-        )
+        return next((info for info in self.maps.values() if info.name == bare and game in (None, info.game)), None)
 
     def map_scope(self, name: str) -> Scope:
         info = self.find_map(name)
@@ -41,9 +37,7 @@ class Entry:
         if game not in self.manifest.games:
             raise MissingAssetError(f"This cache entry holds nothing of the game '{game}'.")
         common = self.manifest.games[game].packs
-        others = [
-            row for row, info in enumerate(self.manifest.packs) if info.game == game and row not in common
-        ]
+        others = [row for row, info in enumerate(self.manifest.packs) if info.game == game and row not in common]
         return Scope([self.packs[row] for row in others + common], game)
 
     def scope_with(self, kind: type[Asset], name: str) -> Scope | None:

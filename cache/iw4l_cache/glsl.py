@@ -15,14 +15,7 @@ from iw4l_cache.records.shader import PixelShader, Shader, VertexShader
 
 VERSION = "#version 410 core\n"
 # The sixteen attribute locations that OpenGL guarantees.
-ATTRIBUTES = (
-    "position0",
-    "normal0",
-    "color0",
-    "color1",
-    "blendweight0",
-    *(f"texcoord{n}" for n in range(11)),
-)
+ATTRIBUTES = ("position0", "normal0", "color0", "color1", "blendweight0", *(f"texcoord{n}" for n in range(11)))
 
 # Direct3D 9 has depth from 0 to w, and pixel centres at whole coordinates.
 _TO_OPENGL = """\

@@ -39,9 +39,7 @@ def _lay_out(outline: "_Outline", tables: Tables) -> list[tuple[int, str]]:
     """Reserve room for each table, and return the offset of each room."""
     offsets = []
     # The earliest layout is one that every HDF5 library reads, and that holds no time stamps.
-    with h5py.File(
-        outline, "w", libver="earliest", alignment_threshold=1, alignment_interval=POOL_ALIGNMENT
-    ) as file:
+    with h5py.File(outline, "w", libver="earliest", alignment_threshold=1, alignment_interval=POOL_ALIGNMENT) as file:
         file.attrs["format"] = CACHE_FORMAT
         file.create_group("index")
         for name, parts in tables.items():

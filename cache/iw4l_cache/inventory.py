@@ -103,9 +103,7 @@ class Held(NamedTuple):
     def counterpart(self, entry: Entry, map_name: str) -> "Held | None":
         """What a map of any entry loads under this name. An archive's file is not mistaken for a zone's asset."""
         rows = load_order(entry, self.pack.game, map_name)
-        return self.namesake(
-            entry, [row for row in rows if entry.manifest.packs[row].origin is self.pack.origin]
-        )
+        return self.namesake(entry, [row for row in rows if entry.manifest.packs[row].origin is self.pack.origin])
 
     def namesake(self, entry: Entry, rows: Sequence[int]) -> "Held | None":
         """The asset of this type and name in the last of these packs to have one."""
@@ -120,9 +118,7 @@ def load_order(entry: Entry, game: str, map_name: str) -> list[int]:
     """The rows of the packs that a map loads, or with NO_MAP, that every map does."""
     if map_name == NO_MAP:
         return entry.manifest.games[game].packs if game in entry.manifest.games else []
-    return next(
-        (each.packs for each in entry.manifest.maps if (each.game, each.name) == (game, map_name)), []
-    )
+    return next((each.packs for each in entry.manifest.maps if (each.game, each.name) == (game, map_name)), [])
 
 
 def home_map(entry: Entry, row: int) -> str:
@@ -139,25 +135,18 @@ def held_in(entry: Entry, row: int, wanted: Filter, unless_in: Sequence[Shelf] =
         # A digest covers the name.
         known = {listing.digest for other in unless_in for listing in other.listings(type_name).values()}
         for name, listing in entry.packs[row].listings(type_name).items():
-            if (
-                listing.digest not in known
-                and type_name in ASSET_TYPES
-                and wanted.allows_name(pack.game, name)
-            ):
+            if listing.digest not in known and type_name in ASSET_TYPES and wanted.allows_name(pack.game, name):
                 yield Held(entry, row, type_name, listing)
 
 
 def once_each(assets: Sequence[Held]) -> list[Held]:
     """Sorted, and without an archive's pixels beside the zone's image that they belong to."""
-    in_zones = {
-        (each.pack.game, each.type, each.name.lower()) for each in assets if each.pack.origin is Origin.ZONE
-    }
+    in_zones = {(each.pack.game, each.type, each.name.lower()) for each in assets if each.pack.origin is Origin.ZONE}
     return sorted(
         (
             each
             for each in assets
-            if each.pack.origin is not Origin.ARCHIVE
-            or (each.pack.game, each.type, each.name.lower()) not in in_zones
+            if each.pack.origin is not Origin.ARCHIVE or (each.pack.game, each.type, each.name.lower()) not in in_zones
         ),
         key=lambda each: (each.type, each.name.lower(), each.pack.game, each.row),
     )

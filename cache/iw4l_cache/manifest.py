@@ -127,9 +127,7 @@ def read_manifest(path: Path) -> Manifest:
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise DamagedCacheError(f"{path} cannot be read ({error}).") from error
     if unknown := manifest.games.keys() - GAMES:
-        raise Iw4lError(
-            f"{path.parent} holds the game '{min(unknown)}', which this iw4l lacks. Upgrade iw4l."
-        )
+        raise Iw4lError(f"{path.parent} holds the game '{min(unknown)}', which this iw4l lacks. Upgrade iw4l.")
     if version < 1 or not _holds_together(manifest):
         raise DamagedCacheError(f"{path} names a format, a game or a pack that cannot exist.")
     return manifest

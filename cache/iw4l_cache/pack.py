@@ -24,16 +24,7 @@ from iw4l_cache.record import ROW_TYPES
 from iw4l_cache.shelf import A, Listing, Shelf
 
 # What HDF5, numpy and msgspec raise over bytes that are not what we wrote.
-_DAMAGE = (
-    OSError,
-    RuntimeError,
-    KeyError,
-    IndexError,
-    TypeError,
-    ValueError,
-    msgspec.MsgspecError,
-    DataError,
-)
+_DAMAGE = (OSError, RuntimeError, KeyError, IndexError, TypeError, ValueError, msgspec.MsgspecError, DataError)
 # What says nothing of the file's content, so that no bake would mend it.
 _NO_DAMAGE = errno.EACCES, errno.EPERM, errno.EMFILE, errno.ENFILE, errno.ENOMEM
 _OPEN_FILES = 4096

@@ -100,12 +100,7 @@ class PackWriter:
             index.setdefault(type_name, []).append((name.encode(), digest, start, len(records) - start))
         for type_name, rows in index.items():
             longest = max(len(row[0]) for row in rows)
-            columns = [
-                ("name", f"S{longest}"),
-                ("digest", f"S{DIGEST_DIGITS}"),
-                ("start", "u8"),
-                ("size", "u4"),
-            ]
+            columns = [("name", f"S{longest}"), ("digest", f"S{DIGEST_DIGITS}"), ("start", "u8"), ("size", "u4")]
             tables[f"index/{type_name}"] = [np.array(rows, columns)]
         tables["records"] = [np.frombuffer(records, np.uint8)]
         return dict(sorted(tables.items()))

@@ -110,16 +110,12 @@ def dds(image: Image) -> bytes:
     require(image.levels, f"image {image.name} has no pixels")
     levels = [image.level(level) for level in range(image.levels)]
     side, block_size = BLOCKS[image.format]
-    stated, pitch = (
-        (_STATES_SIZE, levels[0].shape[1]) if side > 1 else (_STATES_PITCH, image.width * block_size)
-    )
+    stated, pitch = (_STATES_SIZE, levels[0].shape[1]) if side > 1 else (_STATES_PITCH, image.width * block_size)
     stated |= _STATES_BASICS | (_STATES_DEPTH if image.shape is ImageShape.VOLUME else 0)
     kind = _IS_TEXTURE | (_IS_COMPLEX | _HAS_MIPS if image.levels > 1 else 0)
     kind |= _IS_COMPLEX if image.shape is not ImageShape.FLAT else 0
     extent = image.height, image.width, pitch, image.depth, image.levels
     format = _DDS_FORMAT_SIZE, *_DDS_FORMATS[image.format]
-    header = _DDS_HEADER.pack(
-        b"DDS ", _DDS_HEADER_SIZE, stated, *extent, *format, kind, _DDS_SHAPES[image.shape]
-    )
+    header = _DDS_HEADER.pack(b"DDS ", _DDS_HEADER_SIZE, stated, *extent, *format, kind, _DDS_SHAPES[image.shape])
     # A DDS cube gives each face's whole chain in turn.
     return header + (np.hstack(levels) if image.shape is ImageShape.CUBE else image.data).tobytes()

@@ -42,9 +42,7 @@ def precompile(lanes: Sequence[Lane]) -> None:
         helpers: list[subprocess.Popen[bytes]] = []
         try:
             with suppress(OSError):
-                helpers += (
-                    _start_helper(busy[at:] + busy[:at]) for at in range(min(len(busy), usable_cores()))
-                )
+                helpers += (_start_helper(busy[at:] + busy[:at]) for at in range(min(len(busy), usable_cores())))
             _follow(helpers, _missing(variants_of(busy)))
         finally:
             watchers.tell("")
@@ -59,9 +57,7 @@ def variants_of(lanes: Sequence[Lane]) -> list[Variant]:
     """A kernel with an array that its lane does not describe is left to its first call."""
     variants = []
     for module, arrays in (item for lane in lanes for item in lane.items()):
-        kinds = {
-            name: (np.dtype(dtype), dimensions, True, True) for name, (dtype, dimensions) in arrays.items()
-        }
+        kinds = {name: (np.dtype(dtype), dimensions, True, True) for name, (dtype, dimensions) in arrays.items()}
         for kernel in vars(import_module(module)).values():
             if isinstance(kernel, Kernel) and kernel.function.__module__ == module:
                 names = [name for name, hint in kernel.parameters.items() if hint is np.ndarray]

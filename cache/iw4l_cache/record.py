@@ -27,8 +27,7 @@ Vec4 = tuple[float, float, float, float]
 
 # A pack's pools by name. Plain numbers pool by their numpy name; `row_type` adds the rest.
 ROW_TYPES: dict[str, np.dtype] = {
-    np.dtype(code).name: np.dtype(code)
-    for code in ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
+    np.dtype(code).name: np.dtype(code) for code in ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
 }
 
 

@@ -43,9 +43,7 @@ class Scope:
     def get(self, kind: type[A], name: str) -> A:
         asset = self.find(kind, name)
         if asset is None:
-            raise MissingAssetError(
-                f"No {kind.TYPE} '{name}' in this cache.{suggestion(name, self.names(kind))}"
-            )
+            raise MissingAssetError(f"No {kind.TYPE} '{name}' in this cache.{suggestion(name, self.names(kind))}")
         return asset
 
     def find_only(self, kind: type[A]) -> A | None:
@@ -57,9 +55,7 @@ class Scope:
     def only(self, kind: type[A]) -> A:
         asset = self.find_only(kind)
         if asset is None:
-            raise MissingAssetError(
-                f"The map '{self.map_name}' has no {kind.TYPE}. `iw4l-bake info` says why."
-            )
+            raise MissingAssetError(f"The map '{self.map_name}' has no {kind.TYPE}. `iw4l-bake info` says why.")
         return asset
 
     def has(self, kind: type[Asset], name: str) -> bool:

@@ -32,9 +32,7 @@ def angles_from_axes(axes: ArrayLike) -> np.ndarray:
     level = np.hypot(forward[..., 0], forward[..., 1])
     vertical = level < 1e-6  # Yaw and roll are then one turn, which is given to yaw.
     pitch = np.arctan2(-forward[..., 2], level)
-    yaw = np.where(
-        vertical, np.arctan2(-left[..., 0], left[..., 1]), np.arctan2(forward[..., 1], forward[..., 0])
-    )
+    yaw = np.where(vertical, np.arctan2(-left[..., 0], left[..., 1]), np.arctan2(forward[..., 1], forward[..., 0]))
     roll = np.where(vertical, 0, np.arctan2(left[..., 2], up[..., 2]))
     return np.degrees(np.stack([pitch, yaw, roll], -1))
 
@@ -101,9 +99,7 @@ def box_corners(mins: ArrayLike, maxs: ArrayLike) -> np.ndarray:
     return np.where(_CORNERS, np.asarray(maxs)[..., None, :], np.asarray(mins)[..., None, :])
 
 
-def placed_box(
-    mins: ArrayLike, maxs: ArrayLike, origin: ArrayLike, axes: ArrayLike
-) -> tuple[np.ndarray, np.ndarray]:
+def placed_box(mins: ArrayLike, maxs: ArrayLike, origin: ArrayLike, axes: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The box around a box that has been turned and moved. The axes may be scaled."""
     corners = box_corners(mins, maxs) @ np.asarray(axes) + np.asarray(origin)[..., None, :]
     return corners.min(-2), corners.max(-2)

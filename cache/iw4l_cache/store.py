@@ -61,9 +61,7 @@ class Store:
                 if problem.fatal and problem.zone == split_game(name.lower())[1]:
                     raise MissingAssetError(f"The map '{name}' could not be baked. {problem}")
         known = [known for entry in entries for known in entry.maps]
-        known += [
-            f"{info.game}:{info.name}" for entry in entries for info in entry.manifest.maps if ":" in name
-        ]
+        known += [f"{info.game}:{info.name}" for entry in entries for info in entry.manifest.maps if ":" in name]
         advice = suggestion(name, known) or " `iw4l-bake info` lists its maps."
         if not install and (unreadable := self.unreadable()):
             advice = f" It may be in an entry that was passed over: {unreadable[0]}"

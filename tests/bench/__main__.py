@@ -18,12 +18,8 @@ NAMES = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.p
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(NAMES))
-@click.option(
-    "--unlinker", type=click.Path(exists=True, path_type=Path), help="Also time OpenAssetTools' Unlinker."
-)
-@click.option(
-    "--folder", type=click.Path(path_type=Path), default="build", help="For bench.json and scratch files."
-)
+@click.option("--unlinker", type=click.Path(exists=True, path_type=Path), help="Also time OpenAssetTools' Unlinker.")
+@click.option("--folder", type=click.Path(path_type=Path), default="build", help="For bench.json and scratch files.")
 def main(names, unlinker, folder):
     scratch = folder.resolve() / "bench"
     shutil.rmtree(scratch, ignore_errors=True)
@@ -51,9 +47,7 @@ def main(names, unlinker, folder):
 def line_of(result):
     target = f"{'>=' if result.at_least else '<='} {result.target:g}"
     verdict = "met" if result.met else "MISSED"
-    return (
-        f"{result.name:<46} {result.value:9.3f} {result.unit:<7} {target:<9} {verdict:<7} {result.baseline}"
-    )
+    return f"{result.name:<46} {result.value:9.3f} {result.unit:<7} {target:<9} {verdict:<7} {result.baseline}"
 
 
 if __name__ == "__main__":

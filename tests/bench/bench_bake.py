@@ -22,9 +22,7 @@ SIGNED_STREAM_START, CHUNK, CHUNKS_A_GROUP = 16405, 8192, 256
 def deflated_zone(path):
     """The zlib stream of a signed zone: its chunks, less those that hold hashes."""
     content, group = path.read_bytes(), CHUNK * CHUNKS_A_GROUP
-    return b"".join(
-        content[start : start + group] for start in range(SIGNED_STREAM_START, len(content), group + CHUNK)
-    )
+    return b"".join(content[start : start + group] for start in range(SIGNED_STREAM_START, len(content), group + CHUNK))
 
 
 def deflated_members(path):
@@ -62,9 +60,7 @@ def run(bench):
     yield Result("walking the zones", walk / zlib_zones, 1, "x", f"{walk:.2f} s; zlib {zlib_zones:.2f} s")
 
     plain = fresh_bake(bench, install, "--no-gltf")
-    yield Result(
-        "bake without glTF", plain.seconds / zlib_all, 3, "x", f"{plain.seconds:.2f} s; zlib {zlib_all:.2f} s"
-    )
+    yield Result("bake without glTF", plain.seconds / zlib_all, 3, "x", f"{plain.seconds:.2f} s; zlib {zlib_all:.2f} s")
 
     whole = fresh_bake(bench, install, repeats=1)
     baseline = f"{whole.seconds:.2f} s; without {plain.seconds:.2f} s"
@@ -72,9 +68,7 @@ def run(bench):
     peak = max(plain.peak_bytes, whole.peak_bytes)
     yield Result("bake, peak memory of a worker", peak / 1e9, 1.5, "GB", "with or without glTF")
 
-    yield against_imports(
-        "bake with nothing to do", [*BAKE, "--games", install, "--cache", bench.folder / "fresh"]
-    )
+    yield against_imports("bake with nothing to do", [*BAKE, "--games", install, "--cache", bench.folder / "fresh"])
 
     yield from tenfold(bench, plain)
     shutil.rmtree(bench.folder / "fresh")
@@ -101,6 +95,4 @@ def against_unlinker(bench):
     zones = sorted((bench.folder / "old").rglob("*.ff"))
     ours = sum(cost([*BAKE, "list", zone], repeats=3).seconds for zone in zones)
     theirs = sum(cost([bench.unlinker, "--list", zone], repeats=3).seconds for zone in zones)
-    return Result(
-        "list, against OpenAssetTools", ours / theirs, 1, "x", f"{ours:.2f} s; Unlinker {theirs:.2f} s"
-    )
+    return Result("list, against OpenAssetTools", ours / theirs, 1, "x", f"{ours:.2f} s; Unlinker {theirs:.2f} s")

@@ -25,6 +25,4 @@ def run(bench):
     # As if nothing ran beside it, which in a bake the archives' jobs do.
     finding = median_seconds(lambda: derive(scope), 3)
     rest = fresh_bake(bench, bench.retail_install, "--no-gltf").seconds - finding
-    yield Result(
-        "navigation against the rest of the bake", finding / rest, 0.25, "x", f"{finding:.2f} s; {rest:.2f} s"
-    )
+    yield Result("navigation against the rest of the bake", finding / rest, 0.25, "x", f"{finding:.2f} s; {rest:.2f} s")

@@ -71,10 +71,7 @@ def run(bench):
     if on_gpu:
         yield from _start_up(bench.retail_cache, map_name)
     else:
-        print(
-            "frame: there is no GPU here, so frame time, start-up and memory are not measured",
-            file=sys.stderr,
-        )
+        print("frame: there is no GPU here, so frame time, start-up and memory are not measured", file=sys.stderr)
 
 
 def _on_gpu(flight):
@@ -122,9 +119,7 @@ def _without_gl(flight):
     beside = f"median {surfaces:,.0f}; with shadows, {draws:,.0f} draws and {triangles:,.0f} triangles"
     yield Result("frame: fewest surfaces visible", min(stats)[0], LEAST_SURFACES, "", beside, at_least=True)
     beside = f"{np.median(ours):.2f} ms against {np.median(plain):.2f} ms"
-    yield Result(
-        "frame: own work against a ctypes loop", np.median(ours) / np.median(plain), 0.25, "x", beside
-    )
+    yield Result("frame: own work against a ctypes loop", np.median(ours) / np.median(plain), 0.25, "x", beside)
 
 
 def _start_up(cache, map_name):

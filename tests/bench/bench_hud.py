@@ -34,6 +34,4 @@ def run(bench):
                 painter.paint(overlay, (1920, 1080))
                 times.append(time.thread_time() - started)
     first_frames = f"the first frame of a tick: {statistics.median(times[::FRAMES_A_TICK]) * 1000:.2f} ms"
-    yield Result(
-        "the HUD of 18 players, median frame", statistics.median(times) * 1000, 0.3, "ms", first_frames
-    )
+    yield Result("the HUD of 18 players, median frame", statistics.median(times) * 1000, 0.3, "ms", first_frames)

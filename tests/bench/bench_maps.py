@@ -30,9 +30,5 @@ def run(bench):
         return resident_megabytes(), objects
 
     (memory, objects), (memory_after, objects_after) = after(5), after(50)
-    yield Result(
-        "50 map changes, memory gained", memory_after - memory, 20, "MB", f"{memory:.0f} MB after the first 5"
-    )
-    yield Result(
-        "50 map changes, GL objects gained", objects_after - objects, 0, "", f"{objects} after the first 5"
-    )
+    yield Result("50 map changes, memory gained", memory_after - memory, 20, "MB", f"{memory:.0f} MB after the first 5")
+    yield Result("50 map changes, GL objects gained", objects_after - objects, 0, "", f"{objects} after the first 5")

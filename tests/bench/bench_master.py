@@ -32,9 +32,7 @@ def host_rooms(file, stop):
             link.poll()
 
     while len(hosts) < ROOMS:
-        batch = [
-            (Link(server), f"{secrets.token_urlsafe(6)}'s match", secrets.token_bytes(16)) for _ in range(10)
-        ]
+        batch = [(Link(server), f"{secrets.token_urlsafe(6)}'s match", secrets.token_bytes(16)) for _ in range(10)]
         hosts += batch
         until(lambda batch=batch: all(link.ticket for link, _, _ in batch), poll_all)
         for host in batch:

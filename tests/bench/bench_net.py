@@ -30,16 +30,13 @@ def run(bench):
 def traffic(world, line):
     """Of the client that has the most, with UDP's and IPv4's headers."""
     rig = Rig(world, line)
-    names = [
-        rig.add(f"{number}", predicts=False, plays=fighter(number)).name for number in range(MAX_PLAYERS)
-    ]
+    names = [rig.add(f"{number}", predicts=False, plays=fighter(number)).name for number in range(MAX_PLAYERS)]
     rig.run(15)
     counted = rig.network.bytes
     counted.clear()
     rig.run(SECONDS)
-    return max(counted["host", name] for name in names) / SECONDS, max(
-        counted[name, "host"] for name in names
-    ) / SECONDS
+    received, sent = max(counted["host", name] for name in names), max(counted[name, "host"] for name in names)
+    return received / SECONDS, sent / SECONDS
 
 
 def host_load(bench, world):

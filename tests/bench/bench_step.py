@@ -28,9 +28,7 @@ def run(bench):
     events, started = game.state.event_count, time.thread_time()
     play(TICKS)
     seconds = time.thread_time() - started
-    detail = (
-        f"{seconds / TICKS * 1e6:.0f} us and {(game.state.event_count - events) / TICKS:.1f} events a tick"
-    )
+    detail = f"{seconds / TICKS * 1e6:.0f} us and {(game.state.event_count - events) / TICKS:.1f} events a tick"
     yield Result("step: 18 players against real time", TICKS * TICK / seconds, 50, "x", detail, at_least=True)
 
     # Kernels are compiled without numba's allocator, so only Python's could be at work.

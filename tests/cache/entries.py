@@ -33,16 +33,10 @@ def entry_of(root, sources, game="iw4"):
     def rows(map_name):
         return [row for row, pack in enumerate(packs) if pack.source == map_name or pack.source[:3] != "mp_"]
 
-    files = [
-        SourceInfo(game, each.source, 0, each.sha256) for each in packs if each.origin is not Origin.DERIVED
-    ]
-    maps = [
-        MapInfo(game, name, rows(name), {}, True) for name in sources if name[:3] == "mp_" and "!" not in name
-    ]
+    files = [SourceInfo(game, each.source, 0, each.sha256) for each in packs if each.origin is not Origin.DERIVED]
+    maps = [MapInfo(game, name, rows(name), {}, True) for name in sources if name[:3] == "mp_" and "!" not in name]
     name = hashlib.sha256(repr(files).encode()).hexdigest()[:16]
-    manifest = Manifest(
-        CACHE_FORMAT, "", name, {}, files, packs, {game: GameInfo("", rows(""))}, maps, [], []
-    )
+    manifest = Manifest(CACHE_FORMAT, "", name, {}, files, packs, {game: GameInfo("", rows(""))}, maps, [], [])
     (root / name).mkdir(parents=True, exist_ok=True)
     (root / name / MANIFEST).write_bytes(manifest.encode())
     return Entry(root / name)

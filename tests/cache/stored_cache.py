@@ -32,9 +32,7 @@ def small_assets(sample):
     found["scriptfile"] = CompiledScript("script", np.arange(4, dtype="u1"), np.arange(2, dtype="u1"))
     for name, kind in ASSET_TYPES.items():
         if name not in found and kind is not Mesh:
-            found[name] = min(
-                (sample.get(kind, each) for each in sample.names(kind)[:CANDIDATES]), key=array_bytes
-            )
+            found[name] = min((sample.get(kind, each) for each in sample.names(kind)[:CANDIDATES]), key=array_bytes)
     lod = found["xmodel"].lods[0]
     return [*found.values(), Mesh("mesh", lod.surfaces, lod.vertices, lod.skin, lod.triangles)]
 

@@ -88,9 +88,7 @@ def _enums():
 
 def _constants():
     return {
-        module: {
-            name: repr(getattr(import_module(f"{records.__name__}.{module}"), name)) for name in names.split()
-        }
+        module: {name: repr(getattr(import_module(f"{records.__name__}.{module}"), name)) for name in names.split()}
         for module, names in CONSTANTS.items()
     }
 

@@ -40,9 +40,7 @@ def test_names_that_would_collide_are_numbered():
 
 
 @settings(derandomize=True, deadline=None, database=None)
-@given(
-    st.lists(st.text("aA./\\: ~2*\0é", max_size=8) | st.text(max_size=300) | st.just("x" * 999), max_size=12)
-)
+@given(st.lists(st.text("aA./\\: ~2*\0é", max_size=8) | st.text(max_size=300) | st.just("x" * 999), max_size=12))
 def test_any_names_give_distinct_paths_inside_the_folder(asked):
     names = FileNames()
     paths = [PurePosixPath(names.claim(name, folders=True).lower()) for name in asked]

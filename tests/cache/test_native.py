@@ -62,11 +62,7 @@ def test_a_subroutine_does_the_same_in_python_and_in_a_kernel():
     plain, compiled = crowd(), crowd()
     assert stir(plain, 2) == stir_compiled(compiled) == (2.5, -10, -25)
     assert plain.people.rows.tobytes() == compiled.people.rows.tobytes()
-    assert compiled.people.rows[["mood", "debt", "awake"]].tolist() == [
-        (1, -3, True),
-        (0, 0, False),
-        (7, -3, False),
-    ]
+    assert compiled.people.rows[["mood", "debt", "awake"]].tolist() == [(1, -3, True), (0, 0, False), (7, -3, False)]
 
 
 class Grid(NamedTuple):

@@ -69,8 +69,7 @@ def test_a_patch_replaces_the_entities_of_its_own_map_alone(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "asset",
-    [SoundCurve("nan", ((0.0, float("nan")),)), Image("short", width=4, height=4, levels=1), grey("", 0)],
+    "asset", [SoundCurve("nan", ((0.0, float("nan")),)), Image("short", width=4, height=4, levels=1), grey("", 0)]
 )
 def test_what_would_not_read_back_is_refused_on_writing(asset):
     with pytest.raises(DataError):

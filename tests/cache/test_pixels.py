@@ -29,12 +29,7 @@ TEXELS = {
 
 def texel(format):
     return Image(
-        "a",
-        format=PixelFormat(format),
-        width=1,
-        height=1,
-        levels=1,
-        data=np.frombuffer(TEXELS[format][0], "u1"),
+        "a", format=PixelFormat(format), width=1, height=1, levels=1, data=np.frombuffer(TEXELS[format][0], "u1")
     )
 
 
@@ -51,13 +46,7 @@ def test_pillow_opens_our_dds(format):
 
 def test_a_cubes_faces():
     cube = Image(
-        "a",
-        ImageShape.CUBE,
-        format=PixelFormat.L8,
-        width=2,
-        height=2,
-        levels=2,
-        data=np.arange(30, dtype="u1"),
+        "a", ImageShape.CUBE, format=PixelFormat.L8, width=2, height=2, levels=2, data=np.arange(30, dtype="u1")
     )
     assert sheet(cube, 1)[:, 0, 0].tolist() == [24, 25, 26, 27, 28, 29]
     assert list(dds(cube)[128:138]) == [0, 1, 2, 3, 24, 4, 5, 6, 7, 25]

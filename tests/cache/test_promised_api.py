@@ -60,9 +60,7 @@ def test_kinds_and_errors_stay_in_their_modules():
             *ASSET_TYPES.values()
         }
     for error in "MissingAssetError", "DamagedCacheError":
-        assert issubclass(
-            resolve_name(f"iw4l_cache.errors:{error}"), resolve_name("iw4l_cache.errors:Iw4lError")
-        )
+        assert issubclass(resolve_name(f"iw4l_cache.errors:{error}"), resolve_name("iw4l_cache.errors:Iw4lError"))
 
 
 def test_an_entry_has_its_path_manifest_and_maps(reference_cache):

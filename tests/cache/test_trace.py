@@ -27,23 +27,17 @@ def test_every_trace_of_the_truth_file_agrees(reference, truth):
     geometry, checked = geometry_of(reference.only(Shapes)), 0
     for group, (layers, size) in TRUTH.items():
         for expected in truth[group]["traces"]:
-            hit = trace(
-                geometry, expected["start"], expected["end"], truth[group]["contents_mask"], layers, *size
-            )
+            hit = trace(geometry, expected["start"], expected["end"], truth[group]["contents_mask"], layers, *size)
             checked += 1
             if expected["hit"] is None:
                 assert hit.fraction == 1, (group, expected)
                 continue
             closing = -np.dot(np.subtract(expected["end"], expected["start"]), expected["normal"])
-            assert hit.fraction == pytest.approx(max(expected["fraction"] - SKIN / closing, 0), abs=1e-4), (
-                expected
-            )
+            assert hit.fraction == pytest.approx(max(expected["fraction"] - SKIN / closing, 0), abs=1e-4), expected
             assert tuple(hit.normal) == pytest.approx(expected["normal"], abs=1e-3), expected
             if expected["hit"] == "static_model":
                 # The car has a whole and a cracked window in the same place, and either is a right answer.
-                assert (
-                    hit.surface_flags >> SURFACE_TYPE_SHIFT == expected["surface_flags"] >> SURFACE_TYPE_SHIFT
-                )
+                assert hit.surface_flags >> SURFACE_TYPE_SHIFT == expected["surface_flags"] >> SURFACE_TYPE_SHIFT
             else:
                 assert (hit.surface_flags, hit.contents) == (expected["surface_flags"], expected["contents"])
             assert hit.shape == (Shape.BRUSH if expected["hit"] == "brush" else Shape.TRIANGLE)

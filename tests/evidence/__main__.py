@@ -20,9 +20,7 @@ def main(which, map_name):
         try:
             with Driver(cache) as game:
                 for check in {"scenario": scenario, "chaos": chaos}[which].checks(game, map_name):
-                    print(
-                        f"{'pass' if check.passed else 'FAIL'}  {check.name:<28} {check.evidence}", flush=True
-                    )
+                    print(f"{'pass' if check.passed else 'FAIL'}  {check.name:<28} {check.evidence}", flush=True)
                     failures += not check.passed
         except (Iw4lError, LookupError) as error:
             sys.exit(str(error))

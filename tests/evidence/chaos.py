@@ -40,31 +40,22 @@ def checks(game, map_name):
             for bot, place in zip(match.bots(), around, strict=False):
                 x, y, z = spot - place - (0, 0, 100)  # From the eye to the player's feet.
                 angles = f"{np.degrees(np.arctan2(y, x))} {np.degrees(np.arctan2(-z, np.hypot(x, y)))}"
-                script += [
-                    f"bot tp {bot} {place[0]} {place[1]} {place[2]} {angles}",
-                    f"bot give {bot} {launcher}",
-                ]
+                script += [f"bot tp {bot} {place[0]} {place[1]} {place[2]} {angles}", f"bot give {bot} {launcher}"]
             game.run("; ".join(script))
             for bot in match.bots():
                 game.session.console.submit(f"bot fire {bot}")  # All at once, and some will not live to.
             game.run("wait 4s")
 
     killcam, corpses, pickups = np.transpose(witness.seen)
-    rockets = [
-        event for event in witness.heard(Kind.EXPLOSION) if world.arsenal.name(event.weapon) == launcher
-    ]
+    rockets = [event for event in witness.heard(Kind.EXPLOSION) if world.arsenal.name(event.weapon) == launcher]
     splashes = [event.value for event in witness.heard(Kind.HURT) if event.detail == Cause.EXPLOSION]
     wrecks = [event for event in witness.heard(Kind.WEAR) if event.detail == Wear.WRECKED]
     deaths = [event for event in witness.heard(Kind.KILL) if event.player == me]
     returns = [event.tick for event in witness.heard(Kind.SPAWN) if event.player == me]
     killers = set(killcam[killcam >= 0].tolist())
     yield Check("explosions", len(rockets) >= BOTS, f"{len(rockets)} rockets of {launcher} exploded")
-    yield Check(
-        "splash", len(set(splashes)) > 2, f"{len(splashes)} hits, with {len(set(splashes))} different damages"
-    )
-    yield Check(
-        "destruction", len(wrecks) > 0, f"{len(wrecks)} of {len(explosives)} barrels and cars wrecked"
-    )
+    yield Check("splash", len(set(splashes)) > 2, f"{len(splashes)} hits, with {len(set(splashes))} different damages")
+    yield Check("destruction", len(wrecks) > 0, f"{len(wrecks)} of {len(explosives)} barrels and cars wrecked")
     yield Check("death", len(deaths) > 0, f"the player died at ticks {[event.tick for event in deaths]}")
     by_killers = bool(killers) and killers <= {event.other for event in deaths}
     yield Check("killcam", by_killers, f"{(killcam >= 0).sum()} ticks through the eyes of {sorted(killers)}")

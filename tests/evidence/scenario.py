@@ -46,17 +46,13 @@ def reloading(game):
             break
     clip, left = watch(game, "release all; wait 9s", ammunition).seen[-1]
     passed = empty == 0 and clip == full and left == reserve - full
-    yield Check(
-        "an empty magazine reloads", passed, f"clip {full} -> {empty} -> {clip}, reserve {reserve} -> {left}"
-    )
+    yield Check("an empty magazine reloads", passed, f"clip {full} -> {empty} -> {clip}, reserve {reserve} -> {left}")
 
 
 def jumping(game):
     go_to_track(game)
     floor = game.session.match.player.origin.z
-    flight = watch(
-        game, "press +gostand; wait 1s", lambda match: (match.player.origin.z, match.player.velocity.z)
-    )
+    flight = watch(game, "press +gostand; wait 1s", lambda match: (match.player.origin.z, match.player.velocity.z))
     heights, speeds = np.transpose(flight.seen)
     leaving, peak = speeds[0] + GRAVITY * TICK, heights.max() - floor
     yield Check("a jump leaves at about 250", abs(leaving - JUMP_SPEED) < 5, f"{leaving:.1f} units/s")
@@ -71,17 +67,13 @@ def running(game):
     path = np.array(watch(game, "wait 61t; release all", lambda match: tuple(match.player.origin)).seen)
     covered = np.linalg.norm(path[-1] - path[0])
     passed = abs(covered / expected - 1) < 0.03
-    yield Check(
-        "a run covers the ground", passed, f"{covered:.1f} units in 60 ticks, expected {expected:.1f}"
-    )
+    yield Check("a run covers the ground", passed, f"{covered:.1f} units in 60 ticks, expected {expected:.1f}")
 
 
 def bots(game):
     game.run(f"god on; bot add {BOTS}; wait 1s")
     players = [player for player in game.session.match.state.players if player.bot]
-    seen = watch(
-        game, "wait 60s", lambda _: [(bot.yaw, held_slot(bot).clip, held_slot(bot).weapon) for bot in players]
-    )
+    seen = watch(game, "wait 60s", lambda _: [(bot.yaw, held_slot(bot).clip, held_slot(bot).weapon) for bot in players])
     turns, rounds, swaps = np.diff(seen.seen, axis=0).transpose(2, 0, 1)
     turns = np.abs((turns + 180) % 360 - 180)
     turned = np.where(turns < 45, turns, 0).sum(axis=0)  # More at a stroke is a spawn.
@@ -99,10 +91,7 @@ def animation(game):
 
     def skeletons(match):
         view = view_of(match.world, match.state, match.state, 1, match.local)
-        posed = (
-            hands.pose(match.player, match.state.time, view),
-            bodies.pose(match.state, match.state, 1, skip=-1),
-        )
+        posed = (hands.pose(match.player, match.state.time, view), bodies.pose(match.state, match.state, 1, skip=-1))
         return [things[0].bones[:, :, 3].copy() if things else np.zeros((1, 3)) for things in posed]
 
     game.run("press +attack; wait 300ms; hold +forward; press +reload; wait 300ms")
@@ -112,9 +101,7 @@ def animation(game):
         moves = np.linalg.norm(np.diff(poses, axis=0), axis=2).max(axis=1)
         moving = int((moves > 0.01).sum())
         yield Check(
-            name,
-            moving > 30,
-            f"bones moved in {moving} of {len(moves)} ticks, by up to {moves.max():.2f} units",
+            name, moving > 30, f"bones moved in {moving} of {len(moves)} ticks, by up to {moves.max():.2f} units"
         )
 
 

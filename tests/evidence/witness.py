@@ -42,7 +42,5 @@ def watch(game, script, probe):
 
 
 def start(game, map_name):
-    game.run(
-        f"set score_limit 0; set time_limit 0; map {map_name}; spawn assault; force_match_start; wait 2s"
-    )
+    game.run(f"set score_limit 0; set time_limit 0; map {map_name}; spawn assault; force_match_start; wait 2s")
     return game.session.match

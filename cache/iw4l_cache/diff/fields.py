@@ -91,9 +91,7 @@ def shown(value: Any) -> str:
     return "none" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def record_details(
-    before: Record, after: Record, path: str = "", *, but: Collection[str] = ()
-) -> Iterator[Detail]:
+def record_details(before: Record, after: Record, path: str = "", *, but: Collection[str] = ()) -> Iterator[Detail]:
     for field in before.__struct_fields__:
         if field not in but:
             yield from details(getattr(before, field), getattr(after, field), f"{path}.{field}".lstrip("."))
@@ -107,11 +105,7 @@ def details(before: Any, after: Any, path: str) -> Iterator[Detail]:
     elif isinstance(before, dict) and isinstance(after, dict):
         for key in before | after:
             yield from details(before.get(key), after.get(key), f"{path}.{key}".lstrip("."))
-    elif (
-        isinstance(before, tuple)
-        and isinstance(after, tuple)
-        and not (_is_vector(before) and _is_vector(after))
-    ):
+    elif isinstance(before, tuple) and isinstance(after, tuple) and not (_is_vector(before) and _is_vector(after)):
         yield from _list_details(before, after, path)
     elif before != after:
         yield Detail(path, plain(before), plain(after))
@@ -124,9 +118,7 @@ def _is_vector(values: tuple[Any, ...]) -> bool:
 def _list_details(before: tuple[Any, ...], after: tuple[Any, ...], path: str) -> Iterator[Detail]:
     if before != after and all(isinstance(each, str) for each in before + after):
         gained, lost = Counter(after) - Counter(before), Counter(before) - Counter(after)
-        notes = [
-            f"{verb} {_some(list(names))}" for verb, names in (("gained", gained), ("lost", lost)) if names
-        ]
+        notes = [f"{verb} {_some(list(names))}" for verb, names in (("gained", gained), ("lost", lost)) if names]
         yield Detail(path, note="; ".join(notes) or "are in another order")
         return
     if len(before) != len(after):

@@ -28,9 +28,7 @@ def compare(before: Entry, after: Entry, wanted: Filter | None = None) -> Differ
     return Differences(
         added=once_each([new for old, new in shown if new and not old]),
         removed=once_each([old for old, new in shown if old and not new]),
-        changed=sorted(
-            changed, key=lambda pair: (pair[1].type, pair[1].name.lower(), pair[1].row, pair[0].row)
-        ),
+        changed=sorted(changed, key=lambda pair: (pair[1].type, pair[1].name.lower(), pair[1].row, pair[0].row)),
     )
 
 
@@ -63,9 +61,7 @@ def _same_map(ours: Entry, theirs: Entry, game: str, name: str) -> str | None:
         return name
     worlds = _worlds(ours, ours.find_map(f"{game}:{name}"))
     strangers = (
-        each
-        for each in theirs.manifest.maps
-        if each.game == game and not ours.find_map(f"{game}:{each.name}")
+        each for each in theirs.manifest.maps if each.game == game and not ours.find_map(f"{game}:{each.name}")
     )
     return next((each.name for each in strangers if worlds & _worlds(theirs, each)), None)
 

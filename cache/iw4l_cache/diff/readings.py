@@ -86,9 +86,7 @@ def _shader(before: Shader, after: Shader) -> Iterator[Detail]:
 
 def _text_detail(field: str, before: Sequence[str], after: Sequence[str]) -> Detail:
     if max(len(before), len(after)) > MAX_COMPARED_LINES:
-        return Detail(
-            field, note=f"differs, and is past the limit of {MAX_COMPARED_LINES:,} lines for a text diff"
-        )
+        return Detail(field, note=f"differs, and is past the limit of {MAX_COMPARED_LINES:,} lines for a text diff")
     lines = tuple(unified_diff(before, after, lineterm=""))[2:]
     if not lines:
         return Detail(field, note="differs only in line endings, separators or encoding")
@@ -113,8 +111,7 @@ def _image(before: Image, after: Image) -> Iterator[Detail]:
         most = (np.maximum(old, new) - np.minimum(old, new)).max()
         share = f"{100 * count / math.prod(before.level_extent(0)):.3g}%"
         yield Detail(
-            "pixels",
-            note=f"differ in {share} of the image ({counted(count, 'texel')}), by up to {most} of 255",
+            "pixels", note=f"differ in {share} of the image ({counted(count, 'texel')}), by up to {most} of 255"
         )
     elif before.data.tobytes() != after.data.tobytes():
         yield Detail("pixels", note="look the same at full size; the mip levels or the encoding differ")
@@ -125,9 +122,7 @@ def _differing_strips(before: Image, after: Image) -> list[Image]:
     side = BLOCKS[before.format][0]
     if before.format is not after.format or before.height % side:
         return [before, after]
-    old, new = (
-        each.level(0).reshape(each.level_extent(0)[2] * each.height // side, -1) for each in (before, after)
-    )
+    old, new = (each.level(0).reshape(each.level_extent(0)[2] * each.height // side, -1) for each in (before, after))
     rows = (old != new).any(axis=1)
     rows[0] = True  # An image cannot be empty.
     strip = Image("", format=before.format, width=before.width, height=side * int(rows.sum()), levels=1)

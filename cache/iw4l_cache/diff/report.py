@@ -36,9 +36,7 @@ def changes_of(differences: Differences, *, brief: bool = False) -> list[Change]
     changes = [Change("added", asset) for asset in differences.added]
     changes += [Change("removed", asset) for asset in differences.removed]
     for old, new in differences.changed:
-        changes.append(
-            Change("changed", new, old, () if brief else tuple(describe(old.stored(), new.stored())))
-        )
+        changes.append(Change("changed", new, old, () if brief else tuple(describe(old.stored(), new.stored()))))
     return changes
 
 

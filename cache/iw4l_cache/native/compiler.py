@@ -95,9 +95,7 @@ class _Unfinished(JITCodeLibrary):
         # Our own come first: the linker drops those of numba's helpers that nothing refers to yet.
         for library in sorted(self._reached(set()), key=lambda found: not isinstance(found, _Unfinished)):
             ours = isinstance(library, _Unfinished)
-            module.link_in(
-                library._final_module if ours else library._get_module_for_linking(), preserve=True
-            )
+            module.link_in(library._final_module if ours else library._get_module_for_linking(), preserve=True)
         for function in module.functions:
             if not function.is_declaration and function.linkage == binding.Linkage.external:
                 function.linkage = "linkonce_odr"
@@ -138,9 +136,7 @@ def _compile(function: Any, args: tuple[Any, ...]) -> Any:
     _fold_enums(code)
     # numba's rewriting passes are slow, and only a `raise` cannot do without them.
     flags.no_rewrites = not any(isinstance(block.terminator, ir.Raise) for block in code.blocks.values())
-    return compiler.compile_ir(
-        typing, target, code, args, None, flags, {}, library=library, pipeline_class=_Pipeline
-    )
+    return compiler.compile_ir(typing, target, code, args, None, flags, {}, library=library, pipeline_class=_Pipeline)
 
 
 def _declare_subroutine(function: Any) -> None:

@@ -67,9 +67,7 @@ class _Words:
             data = self.load(item.as_pointer())
             shape, strides = ([self.load(WORD) for _ in range(typ.ndim)] for _ in range(2))
             size = context.get_abi_sizeof(item)
-            context.populate_array(
-                array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
-            )
+            context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)
             return array._getvalue()
         if typ == types.boolean:
             return cgutils.is_true(builder, self.load(WORD))

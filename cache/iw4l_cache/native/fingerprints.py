@@ -34,11 +34,7 @@ def imported_by(module: Path) -> frozenset[Path]:
 
 def _files(origin: str, names: str) -> list[Path]:
     """`from origin import names` names one module, or a package and modules of it."""
-    modules = (
-        [origin]
-        if _file(origin)
-        else [f"{origin}.{name}" for name in ("__init__", *re.findall(r"\w+", names))]
-    )
+    modules = [origin] if _file(origin) else [f"{origin}.{name}" for name in ("__init__", *re.findall(r"\w+", names))]
     return [path for path in map(_file, modules) if path]
 
 

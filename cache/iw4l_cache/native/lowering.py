@@ -312,9 +312,7 @@ def _constructor(kind: type[Value]) -> None:
 def _componentwise(instruction: str, operands: tuple[Any, ...], *functions: Any) -> None:
     def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         count = args[0].type.count
-        columns = [
-            [arg] * count if arg.type == DOUBLE else cgutils.unpack_tuple(builder, arg) for arg in args
-        ]
+        columns = [[arg] * count if arg.type == DOUBLE else cgutils.unpack_tuple(builder, arg) for arg in args]
         return cgutils.pack_array(builder, list(map(getattr(builder, instruction), *columns)))
 
     for function in functions:

@@ -96,15 +96,7 @@ def _toolchain() -> tuple[Any, ...]:
     processor = [binding.get_process_triple(), binding.get_host_cpu_name()]
     with suppress(RuntimeError):
         processor.append(binding.get_host_cpu_features().flatten())
-    return (
-        VERSION,
-        sys.version_info[:2],
-        np.__version__,
-        llvmlite.__version__,
-        numba_version,
-        options,
-        processor,
-    )
+    return (VERSION, sys.version_info[:2], np.__version__, llvmlite.__version__, numba_version, options, processor)
 
 
 @cache

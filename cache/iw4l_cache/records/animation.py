@@ -15,11 +15,7 @@ from iw4l_cache.record import Asset, Rows, no_rows, require, row_type
 ROTATION_UNIT = 32767
 
 TRACK = row_type(
-    "animation_track",
-    first_rotation="i4",
-    rotation_count="i4",
-    first_translation="i4",
-    translation_count="i4",
+    "animation_track", first_rotation="i4", rotation_count="i4", first_translation="i4", translation_count="i4"
 )
 ROTATION_KEY = row_type("rotation_key", frame="u2", value=("i2", 4))  # x y z w, times ROTATION_UNIT
 TRANSLATION_KEY = row_type("translation_key", frame="u2", value=("f4", 3))
@@ -67,6 +63,4 @@ class Animation(Asset):
             runs = self.tracks.view("i4").reshape(-1, 2, 2).astype(np.int64)
             first, count = runs[..., 0], runs[..., 1]
             room = len(self.rotations), len(self.translations)
-            require(
-                ((first >= 0) & (count > 0) & (first + count <= room)).all(), "a track lies outside its keys"
-            )
+            require(((first >= 0) & (count > 0) & (first + count <= room)).all(), "a track lies outside its keys")

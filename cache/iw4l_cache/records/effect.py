@@ -11,17 +11,7 @@ from typing import Annotated
 
 import numpy as np
 
-from iw4l_cache.record import (
-    Asset,
-    Rows,
-    Vec4,
-    check_indices,
-    check_spans,
-    distinct_uses,
-    no_rows,
-    require,
-    row_type,
-)
+from iw4l_cache.record import Asset, Rows, Vec4, check_indices, check_spans, distinct_uses, no_rows, require, row_type
 from iw4l_cache.records.collision import SURFACE_TYPES
 
 RANGE = ("f4", 2)
@@ -206,9 +196,7 @@ class ImpactTable(Asset):
     rows: dict[str, tuple[str, ...]]
 
     def check(self) -> None:
-        require(
-            all(len(row) == SURFACE_COLUMNS + FLESH_COLUMNS for row in self.rows.values()), "a row is cut"
-        )
+        require(all(len(row) == SURFACE_COLUMNS + FLESH_COLUMNS for row in self.rows.values()), "a row is cut")
 
     def uses(self) -> Iterable[tuple[str, str]]:
         return distinct_uses(("fx", name) for row in self.rows.values() for name in row)

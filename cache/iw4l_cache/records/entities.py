@@ -30,9 +30,7 @@ _AFTER_EXPLOSION = ("exploder", "exploderchunk")
 
 # A trigger is a union of hulls, in its entity's space. A hull is a box, cut by slabs.
 TRIGGER = row_type("trigger", contents="u4", first_hull="i4", hull_count="i4")
-TRIGGER_HULL = row_type(
-    "trigger_hull", mins=("f4", 3), maxs=("f4", 3), contents="u4", first_slab="i4", slab_count="i4"
-)
+TRIGGER_HULL = row_type("trigger_hull", mins=("f4", 3), maxs=("f4", 3), contents="u4", first_slab="i4", slab_count="i4")
 # Inside: |direction . point - middle| <= half_size.
 TRIGGER_SLAB = row_type("trigger_slab", direction=("f4", 3), middle="f4", half_size="f4")
 

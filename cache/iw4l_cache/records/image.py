@@ -101,9 +101,7 @@ class Image(Asset):
             require(min(sides) > 0 and max(sides) <= MAX_IMAGE_SIDE, f"its size {sides} is impossible")
             require(0 < self.levels <= max(sides).bit_length(), f"it cannot have {self.levels} mip levels")
             expected = _whole_size(self.shape, self.format, sides, self.levels)
-            require(
-                self.data.size == expected, f"it holds {self.data.size:,} bytes of pixels, not {expected:,}"
-            )
+            require(self.data.size == expected, f"it holds {self.data.size:,} bytes of pixels, not {expected:,}")
 
 
 @lru_cache(256)

@@ -115,9 +115,7 @@ class LightGrid(Record):
         x, y, z = coordinates[order].astype(np.int64).T
         size_x, size_y = int(np.ptp(x)) + 1, int(np.ptp(y)) + 1
         require(size_x * size_y <= MAX_GRID_COLUMNS, f"the light grid has over {MAX_GRID_COLUMNS:,} columns")
-        used, first, counts = np.unique(
-            (x - x.min()) * size_y + y - y.min(), return_index=True, return_counts=True
-        )
+        used, first, counts = np.unique((x - x.min()) * size_y + y - y.min(), return_index=True, return_counts=True)
         require(np.array_equal(z, span_rows(z[first], counts)), "a column of the light grid has a hole")
         columns = np.zeros(size_x * size_y, GRID_COLUMN)
         columns["first_point"][used] = first
@@ -140,13 +138,9 @@ class LightGrid(Record):
 
     def check(self, light_count: int) -> None:
         sizes = self.size_x, self.size_y
-        whole = (
-            min(sizes) >= 0 and max(sizes) <= MAX_GRID_COLUMNS and len(self.columns) == sizes[0] * sizes[1]
-        )
+        whole = min(sizes) >= 0 and max(sizes) <= MAX_GRID_COLUMNS and len(self.columns) == sizes[0] * sizes[1]
         require(whole, "the light grid's columns do not fill its extent")
         require(max(abs(self.first_x), abs(self.first_y)) < 1 << 17, "the light grid lies outside the world")
-        check_spans(
-            "grid columns", self.columns["first_point"], self.columns["point_count"], len(self.points)
-        )
+        check_spans("grid columns", self.columns["first_point"], self.columns["point_count"], len(self.points))
         check_indices("grid colours", self.points["colors"], len(self.colors))
         check_indices("grid lights", self.points["light"], max(light_count, 1))

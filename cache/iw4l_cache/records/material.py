@@ -48,9 +48,7 @@ class Source(IntEnum):
     CODE_TEXTURE = 4  # A CodeTexture.
 
 
-ARGUMENT = row_type(
-    "shader_argument", stage="u1", register="u2", count="u1", source="u1", key="u4", literal=("f4", 4)
-)
+ARGUMENT = row_type("shader_argument", stage="u1", register="u2", count="u1", source="u1", key="u4", literal=("f4", 4))
 PASS = row_type(
     "technique_pass",
     slot="u2",

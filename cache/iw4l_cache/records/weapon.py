@@ -78,9 +78,7 @@ class Weapon(Asset):
         """The sound that a notetrack of its animations plays, or ""."""
         if note.startswith(SOUND_NOTE):
             return note.removeprefix(SOUND_NOTE)
-        return next(
-            (sound for key, sound in self.notetrack_sounds.items() if key.lower() == note.lower()), ""
-        )
+        return next((sound for key, sound in self.notetrack_sounds.items() if key.lower() == note.lower()), "")
 
     def animations(self) -> dict[str, str]:
         """Its animations by key: idleAnim, fireAnim..., and with R or L added, those of an akimbo pair."""

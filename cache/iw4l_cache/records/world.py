@@ -149,9 +149,7 @@ class Visibility(Record):
             ("portal", self.portals),
             ("probe", self.probes),
         ):
-            check_spans(
-                f"cells' {part}s", self.cells[f"first_{part}"], self.cells[f"{part}_count"], len(rows)
-            )
+            check_spans(f"cells' {part}s", self.cells[f"first_{part}"], self.cells[f"{part}_count"], len(rows))
         check_indices("cells' surfaces", self.surfaces, surface_count)
         check_indices("cells' static models", self.static_models, static_model_count)
         check_indices("cells' probes", self.probes, probe_count)
@@ -235,9 +233,7 @@ class World(Asset):
         first, counts = surfaces["first_triangle"], surfaces["triangle_count"]
         require(len(models), "it has no brush model 0")
         check_spans("brush models", models["first_surface"], models["surface_count"], len(surfaces))
-        check_spans(
-            "surfaces' vertices", surfaces["first_vertex"], surfaces["vertex_count"], len(self.vertices)
-        )
+        check_spans("surfaces' vertices", surfaces["first_vertex"], surfaces["vertex_count"], len(self.vertices))
         check_spans("surfaces' triangles", first, counts, len(self.triangles))
         check_indices("layer data", surfaces["layer_offset"], len(self.layers) + 1)
         require(counts.sum() <= MAX_DRAWN_TRIANGLES, f"it draws over {MAX_DRAWN_TRIANGLES:,} triangles")

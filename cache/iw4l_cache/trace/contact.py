@@ -88,17 +88,13 @@ def pass_bevels(passage: Passage, path: Path, mins: Vec, maxs: Vec, skin: float)
     for side in path[2], path[3], path[4]:
         axis = unit(side)
         centre, extent = dot(middle, axis), dot(half, magnitudes(axis)) + length(side)
-        if not _cross_slab(
-            passage, path, axis, centre - extent, centre + extent, passage.surface_flags, skin
-        ):
+        if not _cross_slab(passage, path, axis, centre - extent, centre + extent, passage.surface_flags, skin):
             return False
     return passage.enter <= passage.leave
 
 
 @subroutine
-def _cross_slab(
-    passage: Passage, path: Path, axis: Vec, low: float, high: float, flags: int, skin: float
-) -> bool:
+def _cross_slab(passage: Passage, path: Path, axis: Vec, low: float, high: float, flags: int, skin: float) -> bool:
     """Both planes of what lies from `low` to `high` along an axis, measured from the move's start."""
     change = dot(path[1], axis)
     if not cross_plane(passage, -high, change, axis, flags, skin):

@@ -16,18 +16,7 @@ from iw4l_cache.records.entities import (
     submodel_of,
 )
 from iw4l_cache.records.model import Model
-from iw4l_cache.records.shapes import (
-    MAX_PARTS,
-    NO_PART,
-    Brush,
-    Instance,
-    Layer,
-    Node,
-    Plane,
-    Shape,
-    Shapes,
-    Triangle,
-)
+from iw4l_cache.records.shapes import MAX_PARTS, NO_PART, Brush, Instance, Layer, Node, Plane, Shape, Shapes, Triangle
 from iw4l_cache.scope import Scope
 from iw4l_cache.space import BOX_NORMALS, axes_from_angles, placed_box
 from iw4l_cache.spans import span_rows, span_starts
@@ -112,9 +101,7 @@ class _Forest:
     def entity(self, entity: Entity, part: int) -> np.ndarray:
         submodel, origin = submodel_of(entity), np.array([origin_of(entity)])
         if 0 < submodel < len(self.collision.submodels) and not is_trigger(entity):
-            return self._place(
-                submodel, origin, axes_from_angles([angles_of(entity)]), Layer.BRUSH_MODELS, part
-            )
+            return self._place(submodel, origin, axes_from_angles([angles_of(entity)]), Layer.BRUSH_MODELS, part)
         if model_of(entity) and entity.get("classname", "").lower() == "script_model":
             axes = axes_from_angles([angles_of(entity)]) * (number_of(entity, "modelscale") or 1.0)
             return self._place(model_of(entity), origin, axes, Layer.SCRIPT_MODELS, part)
@@ -129,9 +116,7 @@ class _Forest:
             instances["root"] += len(top)
         return np.concatenate([top, *self._trees])
 
-    def _place(
-        self, model: int | str, origins: np.ndarray, axes: np.ndarray, layer: Layer, part: int
-    ) -> np.ndarray:
+    def _place(self, model: int | str, origins: np.ndarray, axes: np.ndarray, layer: Layer, part: int) -> np.ndarray:
         row, root = self._root(model)
         if not root["contents"]:
             return np.zeros(0, Node.dtype)
@@ -165,9 +150,7 @@ class _Forest:
         owners = np.repeat(surfaces, surfaces["triangle_count"])
         return self._add_triangles(corners, owners["surface_flags"], owners["contents"])
 
-    def _add_triangles(
-        self, corners: np.ndarray, surface_flags: np.ndarray, contents: np.ndarray
-    ) -> np.ndarray:
+    def _add_triangles(self, corners: np.ndarray, surface_flags: np.ndarray, contents: np.ndarray) -> np.ndarray:
         triangles = np.zeros(len(corners), Triangle.dtype)
         triangles["a"], triangles["b"], triangles["c"] = corners.transpose(1, 0, 2)
         triangles["surface_flags"] = surface_flags

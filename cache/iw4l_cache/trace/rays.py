@@ -44,26 +44,17 @@ class Soup:
         """The nearest triangle along each unit direction. The arguments are broadcast against each other."""
         return self._cast(origins, directions, reach, 0)
 
-    def blocked(
-        self, origins: np.ndarray, directions: np.ndarray, reach: np.ndarray | float = 1e5
-    ) -> np.ndarray:
+    def blocked(self, origins: np.ndarray, directions: np.ndarray, reach: np.ndarray | float = 1e5) -> np.ndarray:
         """Whether anything is in each ray's way, which is quicker to tell."""
         return self._cast(origins, directions, reach, Option.ANY_HIT).triangle >= 0
 
-    def _cast(
-        self, origins: np.ndarray, directions: np.ndarray, reach: np.ndarray | float, options: int
-    ) -> Landings:
+    def _cast(self, origins: np.ndarray, directions: np.ndarray, reach: np.ndarray | float, options: int) -> Landings:
         origins, moves = np.broadcast_arrays(origins, directions * np.asarray(reach, "f4")[..., None])
         rays = (Array.of(Vec, np.array(rows, "f4", order="C").reshape(-1, 3)) for rows in (origins, moves))
         found = np.zeros(origins.shape[:-1], _Landing.dtype)
         layers = Layer.WORLD | Option.EXACT | options
         _cast_rays(
-            self._geometry,
-            Array.of(u8, 0),
-            next(rays),
-            next(rays),
-            layers,
-            Array.of(_Landing, found.reshape(-1)),
+            self._geometry, Array.of(u8, 0), next(rays), next(rays), layers, Array.of(_Landing, found.reshape(-1))
         )
         found["distance"] *= reach
         return Landings(*(found[field] for field in Landings._fields))
@@ -71,12 +62,7 @@ class Soup:
 
 @kernel
 def _cast_rays(
-    geometry: Geometry,
-    removed: Array[u8],
-    origins: Array[Vec],
-    moves: Array[Vec],
-    layers: int,
-    found: Array[_Landing],
+    geometry: Geometry, removed: Array[u8], origins: Array[Vec], moves: Array[Vec], layers: int, found: Array[_Landing]
 ) -> None:
     for ray in range(len(found)):
         hit = sweep(geometry, removed, origins[ray], origins[ray] + moves[ray], ZERO, 1, layers)

@@ -8,15 +8,7 @@ from iw4l_cache.native.maths import dot, magnitudes
 from iw4l_cache.native.structs import Array, Struct, f64, i32, scratch, span, u8, u32
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.records.shapes import NO_PART, Brush, Instance, Layer, Node, Plane, Shape, Shapes, Triangle
-from iw4l_cache.trace.contact import (
-    SKIN,
-    Passage,
-    Path,
-    pass_bevels,
-    pass_brush,
-    pass_triangle,
-    pierce_triangle,
-)
+from iw4l_cache.trace.contact import SKIN, Passage, Path, pass_bevels, pass_brush, pass_triangle, pierce_triangle
 
 ANY_CONTENTS = 0xFFFFFFFF
 _PENDING = 66  # The depth of a tree, and a little.
@@ -80,9 +72,7 @@ def is_removed(removed: Array[u8], part: int) -> bool:
 
 
 @subroutine
-def sweep(
-    geometry: Geometry, removed: Array[u8], start: Vec, end: Vec, half: Vec, mask: int, layers: int
-) -> Hit:
+def sweep(geometry: Geometry, removed: Array[u8], start: Vec, end: Vec, half: Vec, mask: int, layers: int) -> Hit:
     """Move a box's centre from `start` to `end`. A `half` size of zero makes it a point."""
     search = scratch(_Search)
     search.fraction, search.part, search.mask, search.layers = 1.0, NO_PART, mask, layers
@@ -148,9 +138,7 @@ def crosses_box(mins: Vec, maxs: Vec, pace: Vec, limit: float) -> bool:
 
 
 @subroutine
-def _meet(
-    geometry: Geometry, removed: Array[u8], node: Node, path: Path, skin: float, search: _Search
-) -> bool:
+def _meet(geometry: Geometry, removed: Array[u8], node: Node, path: Path, skin: float, search: _Search) -> bool:
     """Whether this shape has become the search's hit."""
     passage = scratch(Passage)
     passage.leave, passage.rounded = 2.0, search.layers & Option.ROUNDED != 0
@@ -181,9 +169,7 @@ def _meet(
 
 
 @subroutine
-def _meet_instance(
-    geometry: Geometry, removed: Array[u8], instance: Instance, path: Path, search: _Search
-) -> None:
+def _meet_instance(geometry: Geometry, removed: Array[u8], instance: Instance, path: Path, search: _Search) -> None:
     local = (
         _into(instance, path[0] - instance.origin), _into(instance, path[1]), _into(instance, path[2]),
         _into(instance, path[3]), _into(instance, path[4]),

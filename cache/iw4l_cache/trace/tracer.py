@@ -27,7 +27,5 @@ def trace(
 
 
 @kernel
-def _trace(
-    geometry: Geometry, removed: Array[u8], start: Vec, end: Vec, half: Vec, mask: int, layers: int
-) -> Hit:
+def _trace(geometry: Geometry, removed: Array[u8], start: Vec, end: Vec, half: Vec, mask: int, layers: int) -> Hit:
     return sweep(geometry, removed, start, end, half, mask, layers)

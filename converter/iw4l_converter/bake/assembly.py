@@ -15,11 +15,7 @@ if TYPE_CHECKING:
 
 def sources_of(install: Install, digests: Digests) -> list[SourceInfo]:
     known = digests.of(install.files())
-    return [
-        SourceInfo(game.game, file.name, file.size, known[file])
-        for game in install.games
-        for file in game.files()
-    ]
+    return [SourceInfo(game.game, file.name, file.size, known[file]) for game in install.games for file in game.files()]
 
 
 def assemble(
@@ -51,9 +47,7 @@ def assemble(
         sources=sources,
         packs=packs,
         games={
-            game.files.game: GameInfo(
-                game.files.language, load_order(game, game.files.archives, game.files.zones)
-            )
+            game.files.game: GameInfo(game.files.language, load_order(game, game.files.archives, game.files.zones))
             for game in games
         },
         maps=[

@@ -90,9 +90,7 @@ def bake(
 
 def _identify(install: Install, digests: Digests, progress: "Progress") -> str:
     """The install's hash. The first time, every zone is read for it, which on a slow disk takes minutes."""
-    notice = threading.Timer(
-        _PATIENCE_SECONDS, progress.tell, ["Reading the game's files for the first time."]
-    )
+    notice = threading.Timer(_PATIENCE_SECONDS, progress.tell, ["Reading the game's files for the first time."])
     notice.start()
     try:
         return install_hash(install, digests)
@@ -164,9 +162,7 @@ def _make_newest(path: Path) -> None:
 def _remove_superseded(root: Path, old: Manifest) -> None:
     """Remove the packs that only an entry's former manifest named. In any doubt they stay, for `gc`."""
     with suppress(Iw4lError, OSError):
-        kept = {
-            pack.sha256 for folder in entry_folders(root) for pack in read_manifest(folder / MANIFEST).packs
-        }
+        kept = {pack.sha256 for folder in entry_folders(root) for pack in read_manifest(folder / MANIFEST).packs}
         for pack in old.packs:
             if pack.sha256 not in kept:
                 pack_path(root, pack.sha256).unlink(missing_ok=True)

@@ -23,20 +23,14 @@ def garbage(root: Path, doomed: Collection[Path]) -> list[Path]:
     kept: set[str] = set()
     for folder in entry_folders(root):
         try:
-            kept.update(
-                () if folder in doomed else (pack.sha256 for pack in read_manifest(folder / MANIFEST).packs)
-            )
+            kept.update(() if folder in doomed else (pack.sha256 for pack in read_manifest(folder / MANIFEST).packs))
         except Iw4lError as error:
             raise Iw4lError(
                 f"{error.args[0]} Nothing was removed, since that entry may need any pack. "
                 f"To give it up: iw4l-bake gc {folder.name}"
             ) from error
     files = [path for folder in doomed for path in (*GltfIndex(folder).written(), folder / MANIFEST)]
-    files += [
-        path
-        for path in (root / PACKS).glob("*.h5")
-        if _PACK_NAME.fullmatch(path.name) and path.stem not in kept
-    ]
+    files += [path for path in (root / PACKS).glob("*.h5") if _PACK_NAME.fullmatch(path.name) and path.stem not in kept]
     files += Receipts(root).without(kept)
     return [path for path in files if not path.parent.is_symlink() or path.parent.name == PACKS]
 

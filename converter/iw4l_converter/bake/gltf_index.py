@@ -51,9 +51,7 @@ class GltfIndex:
         return hashlib.sha256(self._text).hexdigest()
 
     def is_sound(self, file: GltfFile, *, trust_seal: bool = True) -> bool:
-        return bool(file.key) and holds(
-            f"{self.folder}/{file.path}", file.sha256, file.size, trust_seal=trust_seal
-        )
+        return bool(file.key) and holds(f"{self.folder}/{file.path}", file.sha256, file.size, trust_seal=trust_seal)
 
     def record(self, files: Iterable[GltfFile]) -> None:
         if added := {file.path: file for file in files}:

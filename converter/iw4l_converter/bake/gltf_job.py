@@ -55,9 +55,7 @@ def write_gltf(folder: Path, source: ScopeName, orders: Sequence[Order]) -> list
             if not holds(folder / path, digest, len(content), trust_seal=False):
                 write_whole(folder / path, content, durable=False)
                 seal(folder / path)
-            results.append(
-                GltfFile(path, key, digest, len(content), msgspec.Raw(msgspec.json.encode(textures)))
-            )
+            results.append(GltfFile(path, key, digest, len(content), msgspec.Raw(msgspec.json.encode(textures))))
     return results
 
 

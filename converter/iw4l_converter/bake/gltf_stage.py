@@ -70,9 +70,7 @@ class GltfMaker:
         try:
             require_space(self._entry.root, sum(each.size for each in fresh))
         except Iw4lError as error:
-            raise Iw4lError(
-                f"{error} Only the glTF files are still to do: --no-gltf leaves them out."
-            ) from None
+            raise Iw4lError(f"{error} Only the glTF files are still to do: --no-gltf leaves them out.") from None
         casualties = self._run(title, list(_batches(fresh)))
         self._run(f"{title}, one by one", [[each] for each in casualties])
         self.made += sum(bool(self._index.files[each.path].key) for each in undone)

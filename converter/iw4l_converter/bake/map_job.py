@@ -50,6 +50,4 @@ def bake_map(root: Path, game: str, name: str, zones: Sequence[PackInfo], arena:
 
 
 def _loose_arena(map_name: str, arena: File) -> list[RawFile]:
-    return [
-        RawFile(f"mp/{map_name}.arena", np.fromfile(arena.path, np.uint8, min(arena.size, MAX_ARENA_BYTES)))
-    ]
+    return [RawFile(f"mp/{map_name}.arena", np.fromfile(arena.path, np.uint8, min(arena.size, MAX_ARENA_BYTES)))]

@@ -90,9 +90,7 @@ class PackMaker:
                 packs = [pack for zone in each.zones if (pack := baked.zones[zone].receipt.pack)]
                 arena = each.arena and self._known[each.arena]
                 key = Receipts.key(stages.MAPS, files.game, each.name, [pack.sha256 for pack in packs], arena)
-                work = partial(
-                    _work, "map_job:bake_map", self._root, files.game, each.name, packs, each.arena
-                )
+                work = partial(_work, "map_job:bake_map", self._root, files.game, each.name, packs, each.arena)
                 job = Job(each.name, each.zone.size, work, urgent=True)
                 baked.maps[each] = Task(files.game, each.name, key, job, each.arena)
         return [*(task for parts in baked.archives.values() for task in parts), *baked.maps.values()]
@@ -113,9 +111,7 @@ class PackMaker:
         for job, result in self._workers.run(title, list(by_job)):
             task = by_job[job]
             if task.file and self._digests.of([task.file])[task.file] != self._known[task.file]:
-                raise Iw4lError(
-                    f"{task.file.path} changed during the bake. Let the update finish, then bake again."
-                )
+                raise Iw4lError(f"{task.file.path} changed during the bake. Let the update finish, then bake again.")
             if isinstance(result, JobError):
                 task.receipt = Receipt(None, [Problem(task.game, task.source, str(result), fatal=True)])
             else:

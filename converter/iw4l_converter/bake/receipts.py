@@ -53,9 +53,7 @@ class Receipts:
     def without(self, packs: Container[str]) -> list[Path]:
         """The files of the receipts that are for none of these packs."""
         found = ((path, _read(path)) for path in (self._root / RECEIPTS).glob("*.json"))
-        return [
-            path for path, receipt in found if receipt and not (receipt.pack and receipt.pack.sha256 in packs)
-        ]
+        return [path for path, receipt in found if receipt and not (receipt.pack and receipt.pack.sha256 in packs)]
 
     def _path(self, key: str) -> Path:
         return self._root / RECEIPTS / f"{key}.json"

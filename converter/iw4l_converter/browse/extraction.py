@@ -43,9 +43,7 @@ class Extraction:
                 if clip := scope.find(SoundClip, name):
                     self._write(clip, within)
                 else:
-                    self.problems.append(
-                        f"sound '{sound.name}': its recording '{name}' is not in this cache."
-                    )
+                    self.problems.append(f"sound '{sound.name}': its recording '{name}' is not in this cache.")
 
     def _write(self, asset: Asset, within: str) -> None:
         for file in files_of(asset, as_dds=self.as_dds, raw=self.raw):

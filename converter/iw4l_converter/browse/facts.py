@@ -76,9 +76,8 @@ def used_by(held: Held) -> Iterator[Held]:
         for other in held_in(entry, row, referring):
             if other.listing.digest not in verdicts:
                 mentioned = entry.packs[row].mentions(other.listing, held.name)
-                verdicts[other.listing.digest] = mentioned and any(
-                    (kind, name.lower()) == key for kind, name in other.stored().uses()
-                )
+                used = other.stored().uses() if mentioned else ()
+                verdicts[other.listing.digest] = any((kind, name.lower()) == key for kind, name in used)
             if verdicts[other.listing.digest]:
                 yield other
 
@@ -92,7 +91,5 @@ def _outline(value: Any) -> Any:
 
 
 def _pixels_from(held: Held) -> str | None:
-    versions = (
-        (pack, pack.read(Image, listing)) for pack, listing in held.scope().holders(held.type, held.name)
-    )
+    versions = ((pack, pack.read(Image, listing)) for pack, listing in held.scope().holders(held.type, held.name))
     return next((pack.source for pack, image in versions if image.levels), None)

@@ -43,9 +43,7 @@ def files_of(asset: Asset, *, as_dds: bool = False, raw: bool = False) -> Iterat
         case Image():
             yield File(name, ".dds", dds(asset)) if as_dds else File(name, ".png", png(sheet(asset)))
         case SoundClip():
-            yield File(
-                _without(name, ".wav", ".mp3"), ".wav", write_wav(clip_samples(asset), asset.rate), True
-            )
+            yield File(_without(name, ".wav", ".mp3"), ".wav", write_wav(clip_samples(asset), asset.rate), True)
         case RawFile():
             yield File(name, "", asset.data.tobytes(), True)
         case CompiledScript():
@@ -80,9 +78,7 @@ def _without(name: str, *suffixes: str) -> str:
 
 def _csv(table: StringTable, raw: bool) -> bytes:
     file = io.StringIO()
-    csv.writer(file).writerows(
-        table.rows if raw else ([_as_text(cell) for cell in row] for row in table.rows)
-    )
+    csv.writer(file).writerows(table.rows if raw else ([_as_text(cell) for cell in row] for row in table.rows))
     text = file.getvalue()
     if raw:
         try:

@@ -21,12 +21,7 @@ _PROBLEMS_SHOWN = 5
 
 
 def run_bake(
-    games: str | None,
-    maps: Sequence[str],
-    zones: Sequence[str],
-    jobs: int | None,
-    gltf: bool,
-    cache: str | None,
+    games: str | None, maps: Sequence[str], zones: Sequence[str], jobs: int | None, gltf: bool, cache: str | None
 ) -> int:
     """Bake, say what came of it, and return the exit code: a zone or archive that cannot be read is a failure."""
     started = time.monotonic()

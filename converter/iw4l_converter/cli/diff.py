@@ -32,9 +32,7 @@ class FailsAsDiffDoes(PlainFailures):
 @click.argument("b")
 @click.option("--type", "types", metavar="TYPE", multiple=True, help="Only assets of this type. Repeatable.")
 @click.option("--name", "names", metavar="GLOB", multiple=True, help="Only assets so named. Repeatable.")
-@click.option(
-    "--zone", "zones", metavar="GLOB", multiple=True, help="Only these zones or archives. Repeatable."
-)
+@click.option("--zone", "zones", metavar="GLOB", multiple=True, help="Only these zones or archives. Repeatable.")
 @click.option("--brief", is_flag=True, help="Say which assets changed, and not how.")
 @click.option("--full", is_flag=True, help="Do not shorten long lists of details or text diffs.")
 @click.option("--json", "print_json", is_flag=True, help="Print JSON.")
@@ -78,9 +76,7 @@ def command(
         if (path := typed_path(html)).is_dir():
             raise Iw4lError(f"{path} is a folder. --html takes the name of a file.")
         write_output(path, as_html(changes, a, b).encode(), durable=False)
-    click.echo(
-        json.dumps(as_json(changes), indent=1) if print_json else "\n".join(as_lines(changes, full=full))
-    )
+    click.echo(json.dumps(as_json(changes), indent=1) if print_json else "\n".join(as_lines(changes, full=full)))
     context.exit(EXIT_DIFFERENT if changes else 0)
 
 

@@ -35,12 +35,8 @@ def subject_options(command: Command) -> Command:
     """What `export` and `preview` share."""
     for option in (
         click.option("--hands", metavar="MODEL", help="Other hands to hold a weapon."),
-        click.option(
-            "--hide", metavar="TAG", multiple=True, help="Leave out what this bone moves. Repeatable."
-        ),
-        click.option(
-            "--lod", type=click.IntRange(0), default=0, metavar="N", help="A coarser level of detail."
-        ),
+        click.option("--hide", metavar="TAG", multiple=True, help="Leave out what this bone moves. Repeatable."),
+        click.option("--lod", type=click.IntRange(0), default=0, metavar="N", help="A coarser level of detail."),
         click.argument("name"),
         click.argument("kind", type=click.Choice(["map", *_FIGURES], case_sensitive=False)),
     ):
@@ -122,11 +118,6 @@ def command(
     content, gltf = export.document.glb(), export.document.gltf
     write_output(path, content)
     tell_losses(export)
-    tables = {
-        "object": gltf.nodes,
-        "material": gltf.materials,
-        "texture": gltf.images,
-        "action": gltf.animations,
-    }
+    tables = {"object": gltf.nodes, "material": gltf.materials, "texture": gltf.images, "action": gltf.animations}
     contents = ", ".join(counted(len(items), noun) for noun, items in tables.items() if items)
     say(f"Wrote {path}: {contents}; {megabytes(len(content))}.")

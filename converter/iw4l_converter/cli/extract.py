@@ -20,9 +20,7 @@ _PROBLEMS_SHOWN = 10
 @click.argument("glob")
 @click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write to.")
 @click.option("--dds", "as_dds", is_flag=True, help="Images as DDS, with their mips, in place of PNG.")
-@click.option(
-    "--raw", is_flag=True, help="Tables with their raw cells, which a spreadsheet may run as formulas."
-)
+@click.option("--raw", is_flag=True, help="Tables with their raw cells, which a spreadsheet may run as formulas.")
 @click.option("--force", is_flag=True, help="Replace files that exist and differ.")
 @selection_options
 @click.pass_context
@@ -57,13 +55,7 @@ def command(
     if job.problems[_PROBLEMS_SHOWN:]:
         complain(f"Skipped {len(job.problems) - _PROBLEMS_SHOWN:,} more.")
     if job.kept:
-        complain(
-            f"Kept {counted(len(job.kept), 'file')} with other content, such as {job.kept[0]}. --force replaces."
-        )
+        complain(f"Kept {counted(len(job.kept), 'file')} with other content, such as {job.kept[0]}. --force replaces.")
     if job.written:
-        say(
-            f"Wrote {job.written[0]}"
-            if len(job.written) == 1
-            else f"Wrote {len(job.written):,} files to {job.folder}"
-        )
+        say(f"Wrote {job.written[0]}" if len(job.written) == 1 else f"Wrote {len(job.written):,} files to {job.folder}")
     context.exit(EXIT_FAILURE if job.kept or not job.written else 0)

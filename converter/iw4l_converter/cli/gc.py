@@ -29,9 +29,7 @@ def command(
     root = Store(cache).root
     if (root / MANIFEST).is_file():
         raise Iw4lError(f"{root} is one entry. Give --cache the folder above it.")
-    if (
-        not (root / PACKS).is_dir() and not Store(root).opened
-    ):  # A first bake that was stopped leaves packs alone.
+    if not (root / PACKS).is_dir() and not Store(root).opened:  # A first bake that was stopped leaves packs alone.
         raise Iw4lError(f"There is no cache in {root}, so there is nothing to remove.")
     with exclusive(root, complain):
         store = Store(root)

@@ -42,9 +42,6 @@ def _map_table(entry: Entry) -> list[str]:
         return []
     columns = list(entry.manifest.maps[0].counts)
     rows = [["map", *(column.replace("_", " ") for column in columns)]]
-    rows += [
-        [name, *(f"{info.counts.get(column, 0):,}" for column in columns)]
-        for name, info in entry.maps.items()
-    ]
+    rows += [[name, *(f"{info.counts.get(column, 0):,}" for column in columns)] for name, info in entry.maps.items()]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows]

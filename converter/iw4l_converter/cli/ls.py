@@ -39,10 +39,7 @@ def command(
     found = search(Store(cache), install, _filter(kind, glob, zones), map_name)
     used = set(in_use(found, map_name))
     if as_json:
-        rows = [
-            each.identity() | {"digest": each.listing.digest, "overridden": each not in used}
-            for each in found
-        ]
+        rows = [each.identity() | {"digest": each.listing.digest, "overridden": each not in used} for each in found]
         click.echo(json.dumps(rows, indent=1))
     else:
         click.echo("\n".join(_lines(found, used)))

@@ -47,16 +47,10 @@ class Commands(PlainFailures, click.Group):
 
 
 @click.group("iw4l-bake", cls=Commands, invoke_without_command=True, epilog=EXAMPLES)
-@click.option(
-    "--games", metavar="DIR", help="A game's folder or a library of them. Default: IW4L_GAMES, then Steam's."
-)
-@click.option(
-    "--map", "maps", metavar="NAME", multiple=True, help="Bake only what this map needs. Repeatable."
-)
+@click.option("--games", metavar="DIR", help="A game's folder or a library of them. Default: IW4L_GAMES, then Steam's.")
+@click.option("--map", "maps", metavar="NAME", multiple=True, help="Bake only what this map needs. Repeatable.")
 @click.option("--zone", "zones", metavar="FILE.ff", multiple=True, help="Bake a mod's zone. Repeatable.")
-@click.option(
-    "--jobs", type=click.IntRange(1, 61), metavar="N", help="Worker processes. Default: one a core, up to 8."
-)
+@click.option("--jobs", type=click.IntRange(1, 61), metavar="N", help="Worker processes. Default: one a core, up to 8.")
 @click.option("--no-gltf", is_flag=True, help="Leave out the glTF files, which only Blender needs.")
 @cache_option
 @trace_option

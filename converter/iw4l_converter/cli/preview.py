@@ -27,15 +27,9 @@ _LONGEST_SIDES = {".png": 4096, ".gif": 1280}
 
 @click.command("preview", cls=PlainFailures)
 @subject_options
-@click.option(
-    "-o", "--output", metavar="FILE", required=True, help="A .png, or a .gif of an animation or a turn."
-)
-@click.option(
-    "--anim", metavar="NAME", help="An animation, by name or glob; for a weapon also `reload`, `fire`..."
-)
-@click.option(
-    "--time", type=click.FloatRange(0), metavar="SECONDS", help="The moment of a .png. Default: halfway."
-)
+@click.option("-o", "--output", metavar="FILE", required=True, help="A .png, or a .gif of an animation or a turn.")
+@click.option("--anim", metavar="NAME", help="An animation, by name or glob; for a weapon also `reload`, `fire`...")
+@click.option("--time", type=click.FloatRange(0), metavar="SECONDS", help="The moment of a .png. Default: halfway.")
 @click.option("--size", metavar="WxH", help="Default: 960x540, and 480x270 for a .gif.")
 @click.option("--camera", type=float, nargs=5, metavar="X Y Z YAW PITCH", help="Where to look from in a map.")
 @cache_options

@@ -83,9 +83,7 @@ def _gl_driver() -> str:
     """Asked of the player in a process of its own, since the driver may be the very thing that crashes."""
     try:
         asked = [sys.executable, "-m", "iw4l_player", "--gl-info"]
-        done = subprocess.run(
-            asked, capture_output=True, text=True, errors="replace", timeout=_DRIVER_SECONDS
-        )
+        done = subprocess.run(asked, capture_output=True, text=True, errors="replace", timeout=_DRIVER_SECONDS)
     except subprocess.TimeoutExpired:
         return "the driver did not answer"
     return done.stdout.strip() or done.stderr.strip()[-300:] or f"the driver crashed (exit {done.returncode})"

@@ -59,9 +59,7 @@ def _named(found: list[Held], name: str) -> list[Held]:
     exact = [each for each in found if each.name.lower() == split_game(name)[1].lower()]
     names = list(dict.fromkeys(each.name.lower() for each in exact or found))
     if len(names) > 1:
-        raise Iw4lError(
-            f"'{name}' fits {counted(len(names), 'asset')}, such as {names[0]} and {names[1]}. Name one."
-        )
+        raise Iw4lError(f"'{name}' fits {counted(len(names), 'asset')}, such as {names[0]} and {names[1]}. Name one.")
     return exact or found
 
 

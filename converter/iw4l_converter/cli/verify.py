@@ -51,9 +51,7 @@ def command(context: click.Context, cache: str | None, install: str | None) -> N
 
 
 def _damaged_gltf(entry: Entry, index: GltfIndex) -> Iterator[str]:
-    paths = [
-        file.path for file in index.files.values() if file.key and not index.is_sound(file, trust_seal=False)
-    ]
+    paths = [file.path for file in index.files.values() if file.key and not index.is_sound(file, trust_seal=False)]
     if entry.manifest.gltf and entry.manifest.gltf.index_sha256 != index.sha256:
         paths.append(INDEX)
     for path in paths:

@@ -14,12 +14,7 @@ from functools import lru_cache
 
 from iw4l_cache.errors import DataError
 from iw4l_converter.d3d9.bytecode import CACHED, read_program, write_program
-from iw4l_converter.d3d9.constant_table import (
-    NamedRegisters,
-    RegisterSet,
-    read_constant_table,
-    write_constant_table,
-)
+from iw4l_converter.d3d9.constant_table import NamedRegisters, RegisterSet, read_constant_table, write_constant_table
 from iw4l_converter.d3d9.instructions import (
     COMPONENTS,
     CONTROLS,
@@ -48,14 +43,10 @@ _MODIFIER_FORMS = {
 }
 _MODIFIERS = {form: modifier for modifier, form in _MODIFIER_FORMS.items()}
 _REGISTERS = {
-    name: Register(bank, number)
-    for bank, names in REGISTER_NAMES.items()
-    for number, name in enumerate(names)
+    name: Register(bank, number) for bank, names in REGISTER_NAMES.items() for number, name in enumerate(names)
 }
 _MNEMONICS = {name: (opcode, 0) for name, opcode in OPCODES.items()} | {
-    mnemonic: (OPCODES[name], control)
-    for name, controls in CONTROLS.items()
-    for control, mnemonic in controls.items()
+    mnemonic: (OPCODES[name], control) for name, controls in CONTROLS.items() for control, mnemonic in controls.items()
 }
 _VERSION = re.compile(r"([vp])s_([23])_([0x])")
 _LINE = re.compile(r"(?:\((\S+)\) +)?(\w+?)(_sat)?(_pp)?(_centroid)?(?: +(.*))?")

@@ -7,15 +7,7 @@ from dataclasses import replace
 
 from iw4l_cache.record import require
 from iw4l_converter.d3d9.flow import CLOSERS, MAIN, OPENERS
-from iw4l_converter.d3d9.instructions import (
-    OPCODES,
-    REGISTER_NAMES,
-    Bank,
-    Destination,
-    Instruction,
-    Register,
-    Source,
-)
+from iw4l_converter.d3d9.instructions import OPCODES, REGISTER_NAMES, Bank, Destination, Instruction, Register, Source
 
 _WITH_GRADIENTS = frozenset({"texld", "dsx", "dsy"})
 _INTERPOLATED = (Bank.INPUT, Bank.TEXCOORD_INPUT, Bank.PIXEL_INPUT)
@@ -29,9 +21,7 @@ def take_gradients_early(routines: dict[int, list[Instruction]]) -> None:
             name = instruction.opcode.name
             depth += (name in OPENERS) - (name in CLOSERS)
             if depth and name in _WITH_GRADIENTS and _is_interpolated(instruction.sources[0]):
-                require(
-                    len(early) < len(REGISTER_NAMES[Bank.EARLY]), "the shader samples too often in branches"
-                )
+                require(len(early) < len(REGISTER_NAMES[Bank.EARLY]), "the shader samples too often in branches")
                 kept = Register(Bank.EARLY, len(early))
                 early.append(replace(instruction, destination=Destination(kept), predicate=None))
                 body[row] = replace(instruction, opcode=OPCODES["mov"], control=0, sources=(Source(kept),))

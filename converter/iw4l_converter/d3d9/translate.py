@@ -34,10 +34,7 @@ _VARIABLES = {
     Bank.BOOLEAN: "const bool {} = false;",
 }
 _NOT_VARIABLES = (Bank.CONSTANT, Bank.SAMPLER, Bank.LABEL)
-_PIXEL_INPUTS = {
-    "vPos": "vPos.xy = gl_FragCoord.xy - 0.5;",
-    "vFace": "vFace = vec4(gl_FrontFacing ? 1.0 : -1.0);",
-}
+_PIXEL_INPUTS = {"vPos": "vPos.xy = gl_FragCoord.xy - 0.5;", "vFace": "vFace = vec4(gl_FrontFacing ? 1.0 : -1.0);"}
 # The semantics of registers that no declaration gives one.
 _IMPLIED_SEMANTICS = {
     Bank.INPUT: "color",
@@ -133,9 +130,7 @@ class _Translation:
         lines = [f"void d3d_{'main' if label == MAIN else f'l{label}'}() {{"]
         for instruction in body:
             samples = "s" in instruction.opcode.operands
-            text, registers, indexed = statement(
-                instruction, self._coordinates(instruction) if samples else ""
-            )
+            text, registers, indexed = statement(instruction, self._coordinates(instruction) if samples else "")
             lines.append(text)
             self.registers |= registers
             self.indexed |= indexed

@@ -56,9 +56,7 @@ def open_stream(file: str, content: bytes, container: Container) -> Stream:
     for piece in _unmasked(pieces) if container.masked else pieces:
         stream.append(piece, limit)
         if len(stream.data) > limit or stream.declared_size > limits.MAX_ZONE_BYTES:
-            cause = (
-                f"the zone inflates beyond the limit of {limit // limits.MIB:,} MiB for a file of this size"
-            )
+            cause = f"the zone inflates beyond the limit of {limit // limits.MIB:,} MiB for a file of this size"
             raise ZoneError(file, cause, limits.ADVICE)
     return stream
 

@@ -227,9 +227,7 @@ class Layouts:
             shape, kind = kind.shape, kind.element
         if kind is address:
             size = self.pointer_size * prod(shape)
-            return _Member(
-                [Field(name, scalar=Scalar(f"{size}x", size, 1))], size, self.pointer_size, NARROW_POINTER
-            )
+            return _Member([Field(name, scalar=Scalar(f"{size}x", size, 1))], size, self.pointer_size, NARROW_POINTER)
         if isinstance(kind, Scalar):
             return _Member([Field(name, 0, shape, kind)], kind.size * prod(shape), kind.align, kind.align)
         if shape or isinstance(kind, Struct | Embedded):
@@ -240,9 +238,7 @@ class Layouts:
         if isinstance(kind, Inline):
             part = self.of(kind.struct)
             assert part.steps == [field for field in part.fields.values() if field.has_pointers]
-            return _Member(
-                [_copy(field) for field in part.fields.values()], part.size, part.align, part.block_align
-            )
+            return _Member([_copy(field) for field in part.fields.values()], part.size, part.align, part.block_align)
         if isinstance(kind, Union):
             return self._union(kind)
         assert isinstance(kind, Pointer | Either)
@@ -250,9 +246,7 @@ class Layouts:
 
     def _part(self, name: str, kind: Type, shape: tuple[int, ...]) -> _Member:
         part = self.of(kind)
-        return _Member(
-            [Field(name, 0, shape, part=part)], part.size * prod(shape), part.align, part.block_align
-        )
+        return _Member([Field(name, 0, shape, part=part)], part.size * prod(shape), part.align, part.block_align)
 
     def _union(self, kind: Union) -> _Member:
         members = list(self._members(kind.arms))

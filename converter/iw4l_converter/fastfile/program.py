@@ -7,17 +7,7 @@ import numpy as np
 from iw4l_converter.fastfile import tables
 from iw4l_converter.fastfile.expressions import Assembler, reading
 from iw4l_converter.fastfile.layout import Arm, Field, Layout, Layouts
-from iw4l_converter.fastfile.notation import (
-    RUNTIME,
-    TEMP,
-    Pointer,
-    Schema,
-    address,
-    array,
-    string,
-    struct,
-    u32,
-)
+from iw4l_converter.fastfile.notation import RUNTIME, TEMP, Pointer, Schema, address, array, string, struct, u32
 
 # A stream opens with its own size and that of its images elsewhere, then a size for each block.
 SIZE_WORDS = 2
@@ -55,9 +45,7 @@ class Program:
             step.update(element=self._first_steps[layout], size=layout.size)
 
         columns = tables.STEP.names or ()
-        self.steps = np.array(
-            [tuple(step.get(name, 0) for name in columns) for step in self._steps], tables.STEP
-        )
+        self.steps = np.array([tuple(step.get(name, 0) for name in columns) for step in self._steps], tables.STEP)
         self.code = np.array(self._assembler.code, tables.INSTRUCTION)
         self.outer = self._outer_table()
         self.arms = [origin[1] if origin else None for origin in self.origins]

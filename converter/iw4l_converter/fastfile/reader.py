@@ -51,9 +51,7 @@ def read_stream(stream: Stream, schema: Schema, scrambled: Collection[str] = ())
     assets = memory.assets
     if spoiled := next((asset for asset in assets if asset.type in scrambled and not asset.is_stub), None):
         advice = "The tool that built it scrambles such assets on purpose, and iw4l does not undo that."
-        raise ZoneError(
-            stream.file, "the zone holds a scrambled", advice, spoiled.type, offset=spoiled.position
-        )
+        raise ZoneError(stream.file, "the zone holds a scrambled", advice, spoiled.type, offset=spoiled.position)
     if status:
         raise _failure(stream, walked, memory, status)
     memory.script_strings = view_at(memory, program.contents, start).script_strings
@@ -177,9 +175,7 @@ def _failure(stream: Stream, walked: Walk, memory: Memory, status: int) -> ZoneE
             path.append(f".{field.name.lstrip('_')}")
         if field and child is not None and (arm.is_array if arm else field.shape):
             path.append(f"[{child['row']}]")
-    shown = (
-        path if len(path) <= LONGEST_PATH else [*path[: LONGEST_PATH // 2], "..", *path[-LONGEST_PATH // 2 :]]
-    )
+    shown = path if len(path) <= LONGEST_PATH else [*path[: LONGEST_PATH // 2], "..", *path[-LONGEST_PATH // 2 :]]
 
     cause = _LIMITS.get(status) or _FAULTS[status].format(int(state["detail"]))
     if status == tables.PAST_END and not stream.complete:

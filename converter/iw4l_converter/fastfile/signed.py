@@ -34,9 +34,7 @@ class SignedChunks:
         header = data[start : start + CHUNK]
         if len(header) < CHUNK:
             raise ZoneError(self._file, "the file ends inside its signed header", offset=len(data))
-        if header[: len(MAGIC)] != MAGIC or not _matches(
-            header[SUBHEADER:HEADER_END], header, SUBHEADER_HASH
-        ):
+        if header[: len(MAGIC)] != MAGIC or not _matches(header[SUBHEADER:HEADER_END], header, SUBHEADER_HASH):
             raise self._mismatch(start)
         for group, place in enumerate(range(start + CHUNK, len(data) - CHUNK, CHUNK + GROUP)):
             hashes = data[place : place + CHUNK]
@@ -65,9 +63,7 @@ class SignedChunks:
         yield data
 
     def _mismatch(self, offset: int) -> ZoneError:
-        return ZoneError(
-            self._file, "the file is corrupt: a part of it fails its SHA-256 check", offset=offset
-        )
+        return ZoneError(self._file, "the file is corrupt: a part of it fails its SHA-256 check", offset=offset)
 
 
 def _matches(data: bytes | memoryview, hashes: memoryview, offset: int) -> bool:

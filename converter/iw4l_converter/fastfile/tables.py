@@ -39,9 +39,7 @@ RUN = _record("i4", "start end position span")
 BLOCK = _record("i8", "declared cursor first_run end_run run_limit")
 # An array of structs that is being walked, with what to restore when it is done. What they lead to goes to `block`,
 # unless it names another than the virtual one.
-FRAME = _record(
-    "i8", "first_step step position size row rows block span start temp_cursor shared_bytes asset_bytes"
-)
+FRAME = _record("i8", "first_step step position size row rows block span start temp_cursor shared_bytes asset_bytes")
 # `asset_bytes` is the weight of all the assets so far that are taken by name only.
 STATE = _record(
     "i8",

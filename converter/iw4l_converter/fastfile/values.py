@@ -90,9 +90,7 @@ def assign(target: np.ndarray, source: Any) -> None:
     target[...] = source.reshape(target.shape)
 
 
-def pack_numbers(
-    out: Any, position: int, layout: Layout, values: Mapping[str, Any], names: Mapping[Any, int]
-) -> None:
+def pack_numbers(out: Any, position: int, layout: Layout, values: Mapping[str, Any], names: Mapping[Any, int]) -> None:
     """Store all of a struct but what holds pointers. `names` numbers the script strings."""
     for name, value in values.items():
         field = field_of(layout, name)

@@ -194,11 +194,7 @@ class Rows:
         spans = self._spans(name)
         if not len(within):
             return np.full(len(spans), -1, np.int32)
-        start = (
-            within[0].position
-            if isinstance(within, Rows)
-            else within.ctypes.data - self._memory.data.ctypes.data
-        )
+        start = within[0].position if isinstance(within, Rows) else within.ctypes.data - self._memory.data.ctypes.data
         rows, excess = np.divmod(spans["position"].astype(np.int64) - start, self._element(name).size)
         return np.where((excess == 0) & (rows >= 0) & (rows < len(within)), rows, -1).astype(np.int32)
 
@@ -260,9 +256,7 @@ def _unpacker(chosen: list[Field], codes: list[str]) -> Callable[[memoryview, in
 
 @cache
 def _number_plan(layout: Layout) -> tuple[list[str], Callable[..., tuple[Any, ...]]]:
-    chosen = [
-        field for field in layout.shown.values() if field.scalar and field.kind in ("int", "float", "bool")
-    ]
+    chosen = [field for field in layout.shown.values() if field.scalar and field.kind in ("int", "float", "bool")]
     codes = [field.scalar.code for field in chosen if field.scalar]
     return [field.name for field in chosen], _unpacker(chosen, codes)
 
@@ -276,9 +270,7 @@ def _name_plan(layout: Layout) -> tuple[list[str], list[Reader], Callable[..., t
 
 
 def _finite(value: Any) -> Any:
-    return (
-        value if math.isfinite(value) else 0.0 if math.isnan(value) else math.copysign(LARGEST_FLOAT, value)
-    )
+    return value if math.isfinite(value) else 0.0 if math.isnan(value) else math.copysign(LARGEST_FLOAT, value)
 
 
 @cache
@@ -312,9 +304,7 @@ def _scalar_reader(field: Field) -> Reader:
             return lambda memory, position: memory.script_strings_of(unpack(memory.bytes, position))
         return lambda memory, position: memory.script_strings_of(unpack(memory.bytes, position))[0]
     if code.endswith("s"):
-        return lambda memory, position: (
-            unpack(memory.bytes, position)[0].partition(b"\0")[0].decode("latin-1")
-        )
+        return lambda memory, position: unpack(memory.bytes, position)[0].partition(b"\0")[0].decode("latin-1")
     if shape:
         return lambda memory, position: _nested(unpack(memory.bytes, position), shape)
     if code == "f":

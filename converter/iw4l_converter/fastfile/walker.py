@@ -52,9 +52,7 @@ def walk(w: Walk) -> int:
 
 
 @subroutine
-def _leave(
-    frames: np.ndarray, steps: np.ndarray, blocks: np.ndarray, spans: np.ndarray, state: Record
-) -> None:
+def _leave(frames: np.ndarray, steps: np.ndarray, blocks: np.ndarray, spans: np.ndarray, state: Record) -> None:
     state.depth -= 1
     if state.depth == 0:
         return
@@ -233,9 +231,7 @@ def _copy_alias(w: Walk, step: Record, span: Record, run: Record, position: int,
     source = w.spans[number]
     origin = w.steps[source.step]
     span.position, span.count, span.weight = source.position, source.count, source.weight
-    return (
-        origin.kind == t.ALIASED and origin.element == step.element and origin.asset_type == step.asset_type
-    )
+    return origin.kind == t.ALIASED and origin.element == step.element and origin.asset_type == step.asset_type
 
 
 @subroutine
@@ -262,9 +258,7 @@ def _evaluate(w: Walk, address: int) -> int:
         if code.operation == t.SUBSCRIPT:
             row, width = stack[top], code.width
             inside = 0 <= row < code.length
-            stack[top] = (
-                _read(w.data, frame.position + code.operand + row * abs(width), width) if inside else 0
-            )
+            stack[top] = _read(w.data, frame.position + code.operand + row * abs(width), width) if inside else 0
         elif code.operation == t.LOOKUP:
             top -= 1
             stack[top] = _word_of_array(w, stack[top], stack[top + 1])

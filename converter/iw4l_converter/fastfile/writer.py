@@ -47,9 +47,7 @@ def _compiled(expression: str) -> CodeType:
 class _Place:
     """A struct that is being written. Counts and conditions look their names up in it."""
 
-    def __init__(
-        self, out: bytearray, layout: Layout, position: int, block: str, parent: "_Place | None"
-    ) -> None:
+    def __init__(self, out: bytearray, layout: Layout, position: int, block: str, parent: "_Place | None") -> None:
         self.out, self.layout, self.position, self.block, self.parent = out, layout, position, block, parent
         self.given: Mapping[str, Any] = {}
         self.index = 0
@@ -64,9 +62,7 @@ class _Place:
         field = self.layout.fields[name]
         if not field.scalar:
             return self.given.get(name)
-        found = struct.unpack_from(
-            f"<{prod(field.shape)}{field.scalar.code}", self.out, self.position + field.offset
-        )
+        found = struct.unpack_from(f"<{prod(field.shape)}{field.scalar.code}", self.out, self.position + field.offset)
         return found if field.shape else found[0]
 
 
@@ -121,9 +117,7 @@ class _Writer:
         sizes = self._cursors | {TEMP: self._most_temp}
         struct.pack_into(f"<{start // 4}I", self.out, 0, len(self.out) - start, 0, *sizes.values())
 
-    def _write_struct(
-        self, place: _Place, given: Mapping[str, Any], columns: Mapping[str, Any] | None = None
-    ) -> None:
+    def _write_struct(self, place: _Place, given: Mapping[str, Any], columns: Mapping[str, Any] | None = None) -> None:
         layout, place.given = place.layout, given
         values.pack_numbers(self.out, place.position, layout, given, self._script_strings)
         for name, (counter, element) in _counters(layout).items():
@@ -149,9 +143,7 @@ class _Writer:
             if field.when and not place.evaluate(field.when):
                 return False
             for offset, row in values.part_rows(field, value):
-                self._write_struct(
-                    _Place(self.out, field.part, place.position + offset, place.block, place), row
-                )
+                self._write_struct(_Place(self.out, field.part, place.position + offset, place.block, place), row)
             return True
         for arm in field.arms:
             if not arm.pointer.when or place.evaluate(arm.pointer.when):

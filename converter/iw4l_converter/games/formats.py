@@ -35,12 +35,7 @@ class Format(NamedTuple):
 
 MAP_TYPES = ("clipmap", "comworld", "glassworld", "mapents", "fxworld", "gfxworld")
 PLUTONIUM = Format("iw5", zstd=True, scrambled=frozenset(("techniqueset", "weapon", *MAP_TYPES)))
-FORMATS = {
-    276: Format("iw4"),
-    1: Format("iw5"),
-    473: Format("t5", HEADER.size),
-    2000: PLUTONIUM,
-}
+FORMATS = {276: Format("iw4"), 1: Format("iw5"), 473: Format("t5", HEADER.size), 2000: PLUTONIUM}
 OTHER_GAMES = {5: "Call of Duty 4", 387: "World at War", 146: "Black Ops II", 147: "Black Ops II"}
 IW4X_DLC_VERSIONS = (277, *range(316, 361))
 

@@ -92,17 +92,13 @@ class Actions:
                 values = skeleton.node_rotations(joints, unit_quaternions(values))
             else:
                 values = skeleton.node_translations(joints, values)
-            for node, keys, rows in zip(
-                self._nodes, runs, np.split(values, np.cumsum(counts)[:-1]), strict=True
-            ):
+            for node, keys, rows in zip(self._nodes, runs, np.split(values, np.cumsum(counts)[:-1]), strict=True):
                 self._add_channel(made, node, path, keys.frames / animation.frame_rate, rows)
         for joint, scale in action.scales:
             self._add_channel(made, self._nodes[joint], gl.SCALE, np.zeros(1), np.full((1, 3), scale, "f4"))
         self._document.add("animations", made)
 
-    def _add_channel(
-        self, made: gl.Animation, node: int, path: str, seconds: np.ndarray, rows: np.ndarray
-    ) -> None:
+    def _add_channel(self, made: gl.Animation, node: int, path: str, seconds: np.ndarray, rows: np.ndarray) -> None:
         times = self._shared(seconds.astype(np.float32))
         target = gl.AnimationChannelTarget(node=node, path=path)
         made.channels.append(gl.AnimationChannel(sampler=len(made.samplers), target=target))
@@ -140,8 +136,7 @@ def _with_root_motion(track: Track, animation: Animation) -> Track:
     if not len(turns) and not len(shifts):
         return track
     motion = Track(
-        Keys.of(turns) if len(turns) else Keys.still(NO_TURN),
-        Keys.of(shifts) if len(shifts) else Keys.still((0, 0, 0)),
+        Keys.of(turns) if len(turns) else Keys.still(NO_TURN), Keys.of(shifts) if len(shifts) else Keys.still((0, 0, 0))
     )
     frames = np.unique(np.concatenate([keys.frames for keys in (*motion, *track)]))
     turn = unit_quaternions(motion.rotation.at(frames))

@@ -22,9 +22,7 @@ from iw4l_converter.gltf.units import finite
 _SHORTEST_EDGE, _LONGEST_EDGE = 2.0, 48.0
 _TOLERANCE = 0.05  # Of the square root of light, which is near what the eye sees.
 _MOST_TRIANGLES = 1 << 21  # That halving may add to a map.
-_PROBES = (
-    np.array([(3, 3, 0), (0, 3, 3), (3, 0, 3), (2, 2, 2), (4, 1, 1), (1, 4, 1), (1, 1, 4)], np.float32) / 6
-)
+_PROBES = np.array([(3, 3, 0), (0, 3, 3), (3, 0, 3), (2, 2, 2), (4, 1, 1), (1, 4, 1), (1, 1, 4)], np.float32) / 6
 # The columns of a vertex while it is being worked on.
 _POSITION, _NORMAL, _UV, _LIGHTMAP, _COLOR, _LIGHT = (*map(slice, (0, 3, 6, 8, 10), (3, 6, 8, 10, 14)), 14)
 
@@ -46,19 +44,13 @@ class BakedLight:
         assert part.normals is not None and part.uvs is not None
         assert part.lightmap_uvs is not None and part.lights is not None
         columns = part.positions, part.normals, part.uvs, part.lightmap_uvs, _colors_of(part), part.lights
-        corners = np.concatenate(
-            list(self._halved(np.column_stack(columns).astype(np.float32)[part.triangles]))
-        )
+        corners = np.concatenate(list(self._halved(np.column_stack(columns).astype(np.float32)[part.triangles])))
         rows = corners.reshape(-1, corners.shape[-1])
-        _, first, triangles = np.unique(
-            rows.view(f"V{rows[0].nbytes}"), return_index=True, return_inverse=True
-        )
+        _, first, triangles = np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True, return_inverse=True)
         vertices = rows[first]
         vertices[:, _COLOR][:, :3] *= self._world_light(vertices)
         kept = (vertices[:, column] for column in (_POSITION, _NORMAL, _UV, _COLOR))
-        return replace(
-            Part(part.material, triangles.reshape(-1, 3), *kept), lightmap_uvs=vertices[:, _LIGHTMAP]
-        )
+        return replace(Part(part.material, triangles.reshape(-1, 3), *kept), lightmap_uvs=vertices[:, _LIGHTMAP])
 
     def prop_colors(
         self, parts: Sequence[tuple[Part, bool]], origin: np.ndarray, axes: np.ndarray, lit_at: np.ndarray
@@ -155,8 +147,7 @@ def _sample(picture: np.ndarray, uvs: np.ndarray) -> np.ndarray:
     right, bottom = np.minimum(left + 1, width - 1), np.minimum(top + 1, height - 1)
     texels, across, down = picture.reshape(-1, channels), within[:, :1], within[:, 1:]
     upper, lower = (
-        texels.take(row * width + left, axis=0) * (1 - across)
-        + texels.take(row * width + right, axis=0) * across
+        texels.take(row * width + left, axis=0) * (1 - across) + texels.take(row * width + right, axis=0) * across
         for row in (top, bottom)
     )
     return upper * (1 - down) + lower * down

@@ -89,10 +89,7 @@ def _faces(planes: np.ndarray) -> np.ndarray:
     own, other = normals[:, :, None], normals[:, None]
     along = np.cross(own, other)
     square = (along**2).sum(-1)
-    points = (
-        np.cross(other, along) * distances[:, :, None, None]
-        + np.cross(along, own) * distances[:, None, :, None]
-    )
+    points = np.cross(other, along) * distances[:, :, None, None] + np.cross(along, own) * distances[:, None, :, None]
     points, along = points / np.maximum(square, _PARALLEL**2)[..., None], normalized(along)
 
     room = distances[:, None, None] - np.einsum("bijx,bkx->bijk", points, normals)
@@ -109,7 +106,5 @@ def _faces(planes: np.ndarray) -> np.ndarray:
     corners = np.stack([starts[first][fan], ends, starts], 1)
     area = -(np.cross(ends - corners[:, 0], starts - corners[:, 0]) * normals[brush, face]).sum(-1)
     # A box's plane that only touches an edge of the solid gives that edge again.
-    _, distinct = np.unique(
-        np.column_stack([fan, corners.reshape(-1, 9).round(2)]), axis=0, return_index=True
-    )
+    _, distinct = np.unique(np.column_stack([fan, corners.reshape(-1, 9).round(2)]), axis=0, return_index=True)
     return corners[distinct[area[distinct] > _TOLERANCE]]

@@ -20,9 +20,7 @@ _LOOK_FORWARD = quaternion_about((0, 0, 1), -math.pi / 2)
 
 
 class Export:
-    def __init__(
-        self, scope: Scope, name: str, texture_folder: str | None = None, *, lifting: bool = False
-    ) -> None:
+    def __init__(self, scope: Scope, name: str, texture_folder: str | None = None, *, lifting: bool = False) -> None:
         self.scope, self.name = scope, name
         self.document = Document(name)
         self.materials = Materials(self.document, scope, texture_folder)

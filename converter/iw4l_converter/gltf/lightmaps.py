@@ -61,9 +61,7 @@ class Atlas:
         """How much of its primary light a surface sees. The games keep this at twice the resolution."""
         return self._assemble(self._visibility, 2, np.ones(1, np.float32))
 
-    def _assemble(
-        self, decode: Callable[[Lightmap], np.ndarray | None], zoom: int, blank: np.ndarray
-    ) -> np.ndarray:
+    def _assemble(self, decode: Callable[[Lightmap], np.ndarray | None], zoom: int, blank: np.ndarray) -> np.ndarray:
         whole = np.full((self.height * zoom, self.width * zoom, len(blank)), blank)
         height, width = self._page_height * zoom, self._page_width * zoom
         for number, page in enumerate(self._pages):
@@ -106,6 +104,4 @@ def _resized(values: np.ndarray, width: int, height: int) -> np.ndarray:
     if values.shape[:2] == (height, width):
         return values
     planes = (PIL.Image.fromarray(plane.astype(np.float32)) for plane in np.moveaxis(values, -1, 0))
-    return np.dstack(
-        [np.array(plane.resize((width, height), PIL.Image.Resampling.BILINEAR)) for plane in planes]
-    )
+    return np.dstack([np.array(plane.resize((width, height), PIL.Image.Resampling.BILINEAR)) for plane in planes])

@@ -41,8 +41,7 @@ def add_lights(export: Export, lights: np.ndarray, exposure: float, sun: int, su
     shining = [
         (row, light, color)
         for row, (light, color) in enumerate(zip(lights, light_colors(lights, exposure), strict=True))
-        if color.any()
-        and (row == sun if light["kind"] == LightKind.SUN else light["kind"] and light["radius"] > 0)
+        if color.any() and (row == sun if light["kind"] == LightKind.SUN else light["kind"] and light["radius"] > 0)
     ]
     if not shining:
         return

@@ -35,15 +35,7 @@ from iw4l_converter.gltf.models import rigid_parts
 from iw4l_converter.gltf.parts import Part, pane_part, world_parts
 from iw4l_converter.gltf.sky import add_sky
 from iw4l_converter.gltf.textures import lightmap_texture
-from iw4l_converter.gltf.units import (
-    METRES_PER_INCH,
-    finite,
-    metres,
-    numbers,
-    placement,
-    unit_quaternions,
-    y_up,
-)
+from iw4l_converter.gltf.units import METRES_PER_INCH, finite, metres, numbers, placement, unit_quaternions, y_up
 
 _SKY_DISTANCE = 4.0  # In radii of the map.
 _NEAR = 0.1
@@ -76,16 +68,12 @@ class _Map:
         self._atlas = Atlas(self._scope)
         self._baked = BakedLight(world, self._lights, self._atlas) if options.baked_lighting else None
         self._lightmap = lightmap_texture(self._scope, self._atlas) if world.lightmaps else None
-        self._solids = (
-            CollisionMeshes(export, self._collision) if options.collision and self._collision else None
-        )
+        self._solids = CollisionMeshes(export, self._collision) if options.collision and self._collision else None
         export.materials.shadeless = options.baked_lighting
         self._groups: dict[str, int] = {}
         self._props: dict[tuple[str, bool], tuple[int | None, list[tuple[Part, bool]]]] = {}
         self._brush_models: dict[int, int | None] = {}
-        corners = finite(
-            np.vstack([world.mins, world.maxs, world.static_models["mins"], world.static_models["maxs"]])
-        )
+        corners = finite(np.vstack([world.mins, world.maxs, world.static_models["mins"], world.static_models["maxs"]]))
         self._centre = (corners.min(0) + corners.max(0)) / 2
         self._radius = max(float(np.linalg.norm(corners.max(0) - self._centre)), 1.0)
 
@@ -118,9 +106,7 @@ class _Map:
         world, materials = self._world, self._export.materials
         _, _, first, count = world.brush_models[brush_model].item()
         surfaces = world.surfaces[first : first + count]
-        seen = [
-            row for row in np.unique(surfaces["material"]).tolist() if self._is_scenery(world.materials[row])
-        ]
+        seen = [row for row in np.unique(surfaces["material"]).tolist() if self._is_scenery(world.materials[row])]
         drawn = np.isin(surfaces["material"], seen) & (surfaces["group"] != SurfaceGroup.SHADOW_ONLY)
         parts = list(world_parts(world, surfaces[drawn & (surfaces["sky"] == 0)], self._atlas))
         if self._baked is None:
@@ -138,9 +124,7 @@ class _Map:
     def _brush_model(self, number: int) -> int | None:
         if number not in self._brush_models and 0 < number < len(self._world.brush_models):
             parts = self._brush_parts(number)
-            self._brush_models[number] = self._export.meshes.add(
-                f"brush_model_{number}", parts, self._lightmap
-            )
+            self._brush_models[number] = self._export.meshes.add(f"brush_model_{number}", parts, self._lightmap)
         return self._brush_models.get(number)
 
     def _prop(
@@ -185,9 +169,7 @@ class _Map:
                 mesh = self._brush_model(prop.brush_model)
             name = prop.model or f"brush_model_{prop.brush_model}"
             place = placement(prop.origin, prop.rotation)
-            self._document.node(
-                name, self._group("loose_props"), mesh=mesh, extras={"kind": prop.kind}, **place
-            )
+            self._document.node(name, self._group("loose_props"), mesh=mesh, extras={"kind": prop.kind}, **place)
 
     def _add_glass(self) -> None:
         glass = self._scope.find_only(Glass) or Glass("")
@@ -206,9 +188,7 @@ class _Map:
             views = [((x, y, z), (pitch, yaw, 0))]
         for origin, angles in views[:1]:
             away = float(np.linalg.norm(finite(origin) - self._centre))
-            lens = self._export.camera(
-                _NEAR, (away + self._radius * (_SKY_DISTANCE + 1)) * METRES_PER_INCH + _NEAR
-            )
+            lens = self._export.camera(_NEAR, (away + self._radius * (_SKY_DISTANCE + 1)) * METRES_PER_INCH + _NEAR)
             place = aimed(origin, quaternion_from_angles(angles))
             self._document.node("intermission_camera", camera=lens, **place)
 

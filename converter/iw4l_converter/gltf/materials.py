@@ -11,15 +11,7 @@ import pygltflib as gl
 from iw4l_cache.pixels import png
 from iw4l_cache.records.engine_inputs import Lighting, Slot
 from iw4l_cache.records.image import ImageUsage
-from iw4l_cache.records.material import (
-    BlendFactor,
-    CameraRegion,
-    Cull,
-    Material,
-    MaterialTexture,
-    SortKey,
-    name_hash,
-)
+from iw4l_cache.records.material import BlendFactor, CameraRegion, Cull, Material, MaterialTexture, SortKey, name_hash
 from iw4l_cache.scope import Scope
 from iw4l_converter.gltf.document import Document
 from iw4l_converter.gltf.textures import Kind, Texture, texture_of
@@ -44,12 +36,7 @@ class Mixing(Enum):
     MULTIPLY = auto()
 
 
-_COLOR_KINDS = {
-    Mixing.COVER: Kind.SOLID,
-    Mixing.BLEND: Kind.COLOR,
-    Mixing.ADD: Kind.GLOW,
-    Mixing.MULTIPLY: Kind.STAIN,
-}
+_COLOR_KINDS = {Mixing.COVER: Kind.SOLID, Mixing.BLEND: Kind.COLOR, Mixing.ADD: Kind.GLOW, Mixing.MULTIPLY: Kind.STAIN}
 
 
 @dataclass(frozen=True)
@@ -99,9 +86,7 @@ class Materials:
 
     def plain(self, name: str, color: tuple[float, ...]) -> Look:
         surface = gl.PbrMetallicRoughness(baseColorFactor=list(color), metallicFactor=0.0)
-        made = gl.Material(
-            name=name, pbrMetallicRoughness=surface, alphaMode=gl.BLEND if color[3] < 1 else None
-        )
+        made = gl.Material(name=name, pbrMetallicRoughness=surface, alphaMode=gl.BLEND if color[3] < 1 else None)
         if self.shadeless:
             self._unlight(made)
         return Look(self.document.add("materials", made), lit=True)
@@ -155,9 +140,7 @@ class Materials:
         else:
             self._add_relief(material, made)
             if lightmap:  # Occlusion scales indirect light alone, and that is what a lightmap holds.
-                made.occlusionTexture = gl.OcclusionTextureInfo(
-                    index=self._bind(lightmap, (True, True)), texCoord=1
-                )
+                made.occlusionTexture = gl.OcclusionTextureInfo(index=self._bind(lightmap, (True, True)), texCoord=1)
         lifted = state["polygon_offset"] or (material.decal and mixing is not Mixing.COVER)
         layer = np.clip(material.sort_key, SortKey.FIRST_DECAL, SortKey.LAST_DECAL) - SortKey.FIRST_DECAL
         return Look(
@@ -207,9 +190,7 @@ class Materials:
     def _bind(self, texture: Texture, clamp: tuple[bool, ...]) -> int:
         if clamp not in self._samplers:
             across, down = (gl.CLAMP_TO_EDGE if clamped else gl.REPEAT for clamped in clamp)
-            sampler = gl.Sampler(
-                magFilter=gl.LINEAR, minFilter=gl.LINEAR_MIPMAP_LINEAR, wrapS=across, wrapT=down
-            )
+            sampler = gl.Sampler(magFilter=gl.LINEAR, minFilter=gl.LINEAR_MIPMAP_LINEAR, wrapS=across, wrapT=down)
             self._samplers[clamp] = self.document.add("samplers", sampler)
         if texture not in self.textures:
             self.textures[texture] = self.document.add("images", self._image(texture))

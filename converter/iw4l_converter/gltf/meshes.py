@@ -27,9 +27,7 @@ class Meshes:
 
     def add(self, name: str, parts: Iterable[Part], lightmap: Texture | None = None) -> int | None:
         """None if it has no triangles."""
-        return self.add_dressed(
-            name, [(part, self.materials.look(part.material, lightmap)) for part in parts]
-        )
+        return self.add_dressed(name, [(part, self.materials.look(part.material, lightmap)) for part in parts])
 
     def add_dressed(self, name: str, parts: Iterable[tuple[Part, Look]]) -> int | None:
         primitives = [self._primitive(part, look) for part, look in parts if len(part.triangles)]
@@ -79,9 +77,7 @@ class Meshes:
             self._colored.add(primitive.material)
         while waiting and primitive.material in self._colored:
             attributes = waiting.pop().attributes
-            attributes["COLOR_0"] = self._colors(
-                np.ones((len(self.document.rows(attributes["POSITION"])), 4))
-            )
+            attributes["COLOR_0"] = self._colors(np.ones((len(self.document.rows(attributes["POSITION"])), 4)))
 
     def _colors(self, colors: np.ndarray) -> int:
         rows = (colors.clip(0, 1) * FULL_COLOR + 0.5).astype(np.uint16)

@@ -80,9 +80,7 @@ class Figure:
             animation = action.animation
             moves_root = len(animation.root_rotations) or len(animation.root_translations)
             if not moves_root and self.skeleton.find(*animation.bone_names) == NO_JOINT:
-                self._export.remarks.append(
-                    f"Left out xanim '{animation.name}', which moves none of its bones."
-                )
+                self._export.remarks.append(f"Left out xanim '{animation.name}', which moves none of its bones.")
                 continue
             writer.add(action)
             if animation.notetracks:
@@ -100,9 +98,7 @@ def _parts(model: Model, level: int, hidden_tags: Iterable[str]) -> list[Part]:
     return list(model_parts(model.lods[level], hidden))
 
 
-def _levels(
-    export: Export, models: Sequence[Model], model: Model, options: ModelOptions
-) -> list[tuple[str, int]]:
+def _levels(export: Export, models: Sequence[Model], model: Model, options: ModelOptions) -> list[tuple[str, int]]:
     """The levels of detail to write of one of the models, each with its name."""
     if options.all_lods:
         return [(f"{model.name}_lod{level}", level) for level in range(len(model.lods) or 1)]
@@ -114,8 +110,4 @@ def _levels(
 
 def _matching(names: Iterable[str], globs: Iterable[str]) -> list[str]:
     wanted = [glob.lower() for glob in globs]
-    return [
-        name
-        for name in names
-        if any(name.lower() == glob or fnmatchcase(name.lower(), glob) for glob in wanted)
-    ]
+    return [name for name in names if any(name.lower() == glob or fnmatchcase(name.lower(), glob) for glob in wanted)]

@@ -38,9 +38,7 @@ class Moment:
         for channel in action.channels if action else ():
             sampler = action.samplers[channel.sampler]
             times, values = document.rows(sampler.input), document.rows(sampler.output)
-            pose[channel.target.path][channel.target.node] = [
-                np.interp(seconds, times, each) for each in values.T
-            ]
+            pose[channel.target.path][channel.target.node] = [np.interp(seconds, times, each) for each in values.T]
         self.matrices = np.tile(np.eye(4), (len(nodes), 1, 1))
         self.matrices[:, :3, :3] = axes_from_quaternion(pose["rotation"]) * pose["scale"][..., None]
         self.matrices[:, 3, :3] = pose["translation"]
@@ -83,8 +81,5 @@ def _turned(vectors: np.ndarray, move: np.ndarray) -> np.ndarray:
 
 def _joined(pieces: list[Batch]) -> Batch:
     starts = np.cumsum([0, *(len(piece.positions) for piece in pieces)], dtype=np.uint32)
-    moved = [
-        piece._replace(triangles=piece.triangles + start)
-        for piece, start in zip(pieces, starts, strict=False)
-    ]
+    moved = [piece._replace(triangles=piece.triangles + start) for piece, start in zip(pieces, starts, strict=False)]
     return Batch(*map(np.concatenate, zip(*moved, strict=True)))

@@ -36,9 +36,7 @@ def find_action(export: Export, wanted: str) -> Any:
     return None
 
 
-def pictures(
-    export: Export, size: tuple[int, int], action: Any, seconds: float | None
-) -> Iterator[np.ndarray]:
+def pictures(export: Export, size: tuple[int, int], action: Any, seconds: float | None) -> Iterator[np.ndarray]:
     """One picture at that time. With no time, the action from start to end, or with no action, one full turn."""
     document = export.document
     if not document.gltf.meshes:
@@ -60,13 +58,9 @@ def pictures(
             if action and frame:
                 moment = Moment(document, action, time)
                 batches = moment.batches()
-            turn = axes_from_quaternion(
-                quaternion_about((0, 1, 0), 0 if action else math.tau * frame / len(times))
-            )
+            turn = axes_from_quaternion(quaternion_about((0, 1, 0), 0 if action else math.tau * frame / len(times)))
             if points is not None:
-                eye, lens = _framing(
-                    points, _FROM @ turn, size[0] / size[1], turning=len(times) > 1 and not action
-                )
+                eye, lens = _framing(points, _FROM @ turn, size[0] / size[1], turning=len(times) > 1 and not action)
             else:
                 eye, lens = moment.matrices[camera].copy(), _lens(export, camera)
                 eye[:3, :3] = eye[:3, :3] @ turn
@@ -92,17 +86,13 @@ def _all_points(export: Export, action: Any, times: Sequence[float]) -> np.ndarr
     return np.concatenate([batch.positions for moment in moments for batch in moment.batches().values()])
 
 
-def _framing(
-    points: np.ndarray, back: np.ndarray, aspect: float, turning: bool
-) -> tuple[np.ndarray, gl.Perspective]:
+def _framing(points: np.ndarray, back: np.ndarray, aspect: float, turning: bool) -> tuple[np.ndarray, gl.Perspective]:
     """As near as shows every point; while turning, as near as shows them from any side."""
     eye, centre = facing(back), (points.min(0) + points.max(0)) / 2
     seen = (points - centre) @ eye[:3, :3].T
     radius = max(float(np.linalg.norm(seen, axis=1).max()), 1e-3)
     spread = math.tan(_LENS / 2) * np.array([aspect, 1]) / _MARGIN
     needed = np.abs(seen[:, :2]) / spread + seen[:, 2:]
-    distance = (
-        radius / math.sin(math.atan(spread.min())) if turning else max(float(needed.max()), radius * _MARGIN)
-    )
+    distance = radius / math.sin(math.atan(spread.min())) if turning else max(float(needed.max()), radius * _MARGIN)
     eye[3, :3] = centre + eye[2, :3] * distance
     return eye, gl.Perspective(yfov=_LENS, znear=(distance - radius) / 2, zfar=distance + 2 * radius)

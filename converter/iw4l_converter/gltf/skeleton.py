@@ -101,9 +101,7 @@ class Skeleton:
         rotations = numbers(self.node_rotations(every, quaternion_from_axes(self._local[:, :3, :3])))
         translations = numbers(self.node_translations(every, self._local[:, 3, :3]))
         nodes: list[int] = []
-        for name, parent, rotation, shift in zip(
-            self.names, self._parents, rotations, translations, strict=True
-        ):
+        for name, parent, rotation, shift in zip(self.names, self._parents, rotations, translations, strict=True):
             above = armature if parent == NO_JOINT else nodes[parent]
             nodes.append(document.node(name or "bone", above, rotation=rotation, translation=shift))
 
@@ -117,9 +115,7 @@ class Skeleton:
     def _attach(self, member: Member) -> tuple[np.ndarray, np.ndarray]:
         """Each bone's joint, and the matrix that takes its vertices to the rest pose."""
         model, hook = member.model, self.find(member.tag)
-        bases = _matrices(
-            unit_quaternions(model.bones["base_rotation"]), finite(model.bones["base_translation"])
-        )
+        bases = _matrices(unit_quaternions(model.bones["base_rotation"]), finite(model.bones["base_translation"]))
         twins = [self.find(name) for name in model.bone_names]
         joints: list[int] = []
         moves: list[np.ndarray] = []

@@ -18,9 +18,7 @@ def named_model(store: Store, install: str | None, name: str, options: ModelOpti
     return export_model(store.scope_with(Model, name, install), split_game(name)[1], options)
 
 
-def named_weapon(
-    store: Store, install: str | None, name: str, options: ModelOptions, hands: str | None
-) -> Export:
+def named_weapon(store: Store, install: str | None, name: str, options: ModelOptions, hands: str | None) -> Export:
     """Weapons are common to all maps, but hands come with each map's factions. So the whole game is searched."""
     scope, bare = store.scope_with(Weapon, name, install), split_game(name)[1]
     entry = next(entry for entry in store.entries(install) if scope.packs[-1] in entry.packs)

@@ -71,9 +71,7 @@ class Viewer:
             alphaMode=gl.BLEND if material.alphaMode == gl.BLEND else gl.OPAQUE,
             doubleSided=bool(material.doubleSided),
             baseColorFactor=[*map(float, color), float(alpha)],
-            baseColorTexture=self._texture(
-                surface.baseColorTexture, material.alphaMode in (gl.MASK, gl.BLEND)
-            ),
+            baseColorTexture=self._texture(surface.baseColorTexture, material.alphaMode in (gl.MASK, gl.BLEND)),
             emissiveFactor=np.sqrt(material.emissiveFactor),  # Its shader applies this twice.
             emissiveTexture=self._texture(material.emissiveTexture),
             metallicFactor=0.0,
@@ -128,9 +126,7 @@ def _import_pyrender() -> Any:
         from OpenGL.raw.GL.VERSION.GL_1_1 import glGenTextures
     except Exception as error:
         if isinstance(error, ModuleNotFoundError) and error.name == "pyrender":
-            raise Iw4lError(
-                "Previews need pyrender. Install it with: pip install 'pyrender==0.1.45'"
-            ) from None
+            raise Iw4lError("Previews need pyrender. Install it with: pip install 'pyrender==0.1.45'") from None
         raise _no_opengl(error) from error
 
     def new_texture(_: int) -> int:

@@ -92,17 +92,10 @@ class Archive:
         if len(listed) > MAX_MEMBERS:
             raise DataError(f"{self.path.name} has {len(listed):,} files; the limit is {MAX_MEMBERS:,}.")
         if sum(each.file_size for each in listed) > MAX_INFLATED_SIZE:
-            raise DataError(
-                f"{self.path.name} inflates to more than the limit of {MAX_INFLATED_SIZE >> 30} GiB."
-            )
+            raise DataError(f"{self.path.name} inflates to more than the limit of {MAX_INFLATED_SIZE >> 30} GiB.")
         members = {
             member_name(each.filename): Member(
-                each.header_offset,
-                each.compress_size,
-                each.file_size,
-                each.CRC,
-                each.compress_type,
-                each.flag_bits,
+                each.header_offset, each.compress_size, each.file_size, each.CRC, each.compress_type, each.flag_bits
             )
             for each in listed
         }

@@ -58,16 +58,13 @@ def _find_games(folder: Path | None, passed_over: list[str]) -> dict[str, GameFo
             candidates.append(read_game_folder(root, listing, layout))
         else:
             passed_over.append(
-                f"{root}: "
-                + (f"its zones are not those of {_TITLES} for PC." if zones else "it holds no zones.")
+                f"{root}: " + (f"its zones are not those of {_TITLES} for PC." if zones else "it holds no zones.")
             )
 
     games: dict[str, GameFolder] = {}
     for game in sorted(candidates, key=_completeness, reverse=True):
         if REQUIRED_ZONE not in game.zones:
-            passed_over.append(
-                f"{game.root}: it lacks {REQUIRED_ZONE}.ff, so its multiplayer is not installed."
-            )
+            passed_over.append(f"{game.root}: it lacks {REQUIRED_ZONE}.ff, so its multiplayer is not installed.")
         elif (best := games.setdefault(game.layout.game, game)) is not game:
             passed_over.append(f"{game.root}: {best.root} is the same game, and is at least as complete.")
     if not games:
@@ -146,9 +143,7 @@ def _add_named_zones(game: GameFolder, paths: list[Path]) -> tuple[list[File], l
     """A named map joins the game's maps. The rest are mods: returns their zones and archives."""
     mods: list[File] = []
     archives: dict[Path, File] = {}
-    companions = [
-        pattern.format(zone=folded(path.stem)) for path in paths for pattern in game.layout.map_companions
-    ]
+    companions = [pattern.format(zone=folded(path.stem)) for path in paths for pattern in game.layout.map_companions]
     for path in paths:
         name, beside = folded(path.stem), Folder(path.parent)
         if name.startswith(MAP_PREFIX) and name in companions:

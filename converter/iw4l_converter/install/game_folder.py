@@ -99,9 +99,7 @@ def archives_in(folder: Folder, prefix: str) -> list[File]:
 def read_map_folder(name: str, folder: Folder) -> MapFolder:
     prefix = f"usermaps/{name}"
     arena = folder.files(".arena").get(name)
-    return MapFolder(
-        archives_in(folder, prefix), named_file(f"{prefix}/{name}.arena", arena) if arena else None
-    )
+    return MapFolder(archives_in(folder, prefix), named_file(f"{prefix}/{name}.arena", arena) if arena else None)
 
 
 def _declared_language(folder: Folder) -> str:
@@ -171,30 +169,20 @@ def _add_archives(game: GameFolder, folder: Folder, declared: str) -> None:
     for relative in game.layout.archive_folders:
         holder = folder / relative
         spoken = _archive_languages(holder)
-        language = next(
-            (each for each in (game.language, declared, DEFAULT_LANGUAGE, *spoken) if each in spoken), ""
-        )
+        language = next((each for each in (game.language, declared, DEFAULT_LANGUAGE, *spoken) if each in spoken), "")
         archives = archives_in(holder, relative)
-        game.archives += (
-            each for each in archives if each.name.startswith(f"{relative}/localized_{language}_")
-        )
+        game.archives += (each for each in archives if each.name.startswith(f"{relative}/localized_{language}_"))
         game.archives += (each for each in archives if not _LOCALIZED_ARCHIVE.match(each.path.name.lower()))
         for other in spoken:
             if other != language:
-                game.pass_over(
-                    holder.paths[0] / f"localized_{other}_*.iwd", f"the language in use is {language}"
-                )
+                game.pass_over(holder.paths[0] / f"localized_{other}_*.iwd", f"the language in use is {language}")
 
 
 def _add_usermaps(game: GameFolder, usermaps: Folder) -> None:
     for label, folder in usermaps.folders.items():
         zones = folder.files(".ff")
         # The folder should bear the map's name, but unpacked downloads often do not.
-        name = (
-            label
-            if label in zones
-            else min((zone for zone in zones if zone.startswith(MAP_PREFIX)), default="")
-        )
+        name = label if label in zones else min((zone for zone in zones if zone.startswith(MAP_PREFIX)), default="")
         if not name:
             game.pass_over(folder.paths[0], "it holds no map")
         elif name in game.zones:

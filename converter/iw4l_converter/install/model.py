@@ -93,9 +93,7 @@ class Install:
         if not games:
             found = ", ".join(game.game for game in self.games)
             raise Iw4lError(f"No game '{prefix}' among those found ({found}).")
-        reason = "".join(
-            f" Passed over {line}" for line in self.passed_over if f"/{name}.ff:" in line.lower()
-        )
+        reason = "".join(f" Passed over {line}" for line in self.passed_over if f"/{name}.ff:" in line.lower())
         hint = reason or suggestion(name, (each.name for each in maps))
         raise Iw4lError(f"No map '{typed}' in this install.{hint}")
 

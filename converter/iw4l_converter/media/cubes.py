@@ -23,9 +23,7 @@ def in_true_order(cube: Image) -> Image:
     """
     if cube.width < 4 * _COMPARED_SIDE or cube.width % (2 * _COMPARED_SIDE):
         return cube
-    other = replace(
-        cube, data=by_level(cube.data, np.cumsum([cube.level_size(n) for n in range(cube.levels)]))
-    )
+    other = replace(cube, data=by_level(cube.data, np.cumsum([cube.level_size(n) for n in range(cube.levels)])))
     return other if _CLEARLY * (_mismatch(other) + 1) < _mismatch(cube) else cube
 
 

@@ -30,9 +30,7 @@ def encode_image(
 ) -> Image:
     """`rgba` is bytes, (height, width, 4), or six of those for a cube. BC1 keeps alpha as holes."""
     cube = rgba.shape[:-3] == (6,)
-    require(
-        rgba.dtype == np.uint8 and rgba.ndim == 3 + cube and rgba.shape[-1] == 4, f"{name} is not RGBA bytes"
-    )
+    require(rgba.dtype == np.uint8 and rgba.ndim == 3 + cube and rgba.shape[-1] == 4, f"{name} is not RGBA bytes")
     height, width = rgba.shape[-3:-1]
     levels = max(width, height).bit_length() if mips else 1
     chains = [_mip_chain(face, levels) for face in (rgba if cube else [rgba])]

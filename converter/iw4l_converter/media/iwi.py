@@ -108,9 +108,7 @@ def _described(name: str, version: _Version, header: dict[str, int]) -> Image:
         header["depth"] if shape is ImageShape.VOLUME else 1,
     )
     require(min(sides) > 0, f"its size, {width} x {height} x {depth}, is impossible")
-    require(
-        shape is not ImageShape.CUBE or width == height, f"its cube faces, {width} x {height}, are not square"
-    )
+    require(shape is not ImageShape.CUBE or width == height, f"its cube faces, {width} x {height}, are not square")
     levels = 1 if header["flags"] & _NO_MIPS else max(sides).bit_length()
     image = Image(name, shape=shape, format=format, width=width, height=height, depth=depth, levels=levels)
     require(

@@ -76,11 +76,7 @@ def read_sound(name: str, data: bytes) -> SoundClip:
         format, samples, frames = parse_wav(data)
         clip = decode_samples(name, samples, format)
         # Encoders often get the count wrong, so it may do no more than trim the last ADPCM block.
-        if (
-            format.tag in _ADPCM
-            and frames
-            and 0 < clip.frames - frames < 2 * format.block_size // format.channels
-        ):
+        if format.tag in _ADPCM and frames and 0 < clip.frames - frames < 2 * format.block_size // format.channels:
             return replace(clip, frames=frames, data=clip.data[: 2 * frames * clip.channels])
         return clip
     if data.startswith(_BLACK_OPS_VERSION) and len(data) >= _BLACK_OPS_HEADER.size:
@@ -95,14 +91,10 @@ def read_sound(name: str, data: bytes) -> SoundClip:
 def black_ops_format(codec: int, channels: int, rate: int) -> WaveFormat:
     require(0 <= codec < len(_BLACK_OPS_CODECS), f"its codec, number {codec}, is unknown")
     tag, bits = _BLACK_OPS_CODECS[codec]
-    return WaveFormat(
-        tag, channels, rate, bits, channels * (_BLACK_OPS_BLOCK if tag in _ADPCM else bits // 8)
-    )
+    return WaveFormat(tag, channels, rate, bits, channels * (_BLACK_OPS_BLOCK if tag in _ADPCM else bits // 8))
 
 
-def decode_samples(
-    name: str, data: bytes | np.ndarray, format: WaveFormat, frames: int | None = None
-) -> SoundClip:
+def decode_samples(name: str, data: bytes | np.ndarray, format: WaveFormat, frames: int | None = None) -> SoundClip:
     """Samples without a header, as zones hold them. `frames` cuts off what pads the last block."""
     raw = np.frombuffer(data, np.uint8)
     if format.tag == Tag.MP3:
@@ -146,9 +138,7 @@ def _mp3_clip(name: str, data: bytes, complaint: str) -> SoundClip:
     except (miniaudio.DecodeError, ZeroDivisionError) as error:
         raise DataError(complaint) from error
     _require_short(info.num_frames * info.nchannels)
-    return SoundClip(
-        name, Codec.MP3, info.sample_rate, info.nchannels, info.num_frames, np.frombuffer(data, np.uint8)
-    )
+    return SoundClip(name, Codec.MP3, info.sample_rate, info.nchannels, info.num_frames, np.frombuffer(data, np.uint8))
 
 
 def _from_pcm(raw: np.ndarray, format: WaveFormat) -> np.ndarray:
@@ -179,9 +169,7 @@ def _from_adpcm(raw: np.ndarray, format: WaveFormat) -> np.ndarray:
         return np.zeros(0, np.int16)
     blocks = np.pad(raw, (0, -raw.size % block)).reshape(-1, block)
     rows, known = (
-        (blocks[:, :channels], _MS_PREDICTORS)
-        if format.tag == Tag.MS_ADPCM
-        else (blocks[:, 2:opening:4], _IMA_STEPS)
+        (blocks[:, :channels], _MS_PREDICTORS) if format.tag == Tag.MS_ADPCM else (blocks[:, 2:opening:4], _IMA_STEPS)
     )
     require(rows.max() < known, "its ADPCM data is damaged")
     try:

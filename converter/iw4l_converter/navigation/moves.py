@@ -110,11 +110,7 @@ def climb_ledge(ground: Ground, foot: Vec, ahead: Vec) -> tuple[Vec, int]:
     floor = move_box(ground, foot + onward + UP * rise, UP * -rise, 0.0, CROUCHED)
     height = rise * (1.0 - floor.fraction)
     top = foot + onward + UP * height
-    if (
-        floor.normal.z < WALKABLE
-        or height <= STEP + _CLOSE
-        or move_box(ground, foot, UP, STEP, STANDING).inside
-    ):
+    if floor.normal.z < WALKABLE or height <= STEP + _CLOSE or move_box(ground, foot, UP, STEP, STANDING).inside:
         return foot, Way.NONE
     leeway = cross(UP, ahead) * _LEEWAY
     brush = move_box(ground, top - leeway, leeway * 2.0, STEP, CROUCHED)

@@ -35,9 +35,7 @@ def derive(scope: Scope) -> Iterable[Navigation]:
     survey, seeded = _blank_survey(_ground(shapes, left_out), seeds), Array.of(i32, len(seeds))
     flood(survey, Array.of(Vec, seeds), seeded)
     if survey.count == MAX_SPOTS:
-        note(
-            f"it has more than {MAX_SPOTS:,} places to stand, and bots keep to those nearest the spawn points"
-        )
+        note(f"it has more than {MAX_SPOTS:,} places to stand, and bots keep to those nearest the spawn points")
     return [_navigation(shapes.name, survey, seeded.rows, left_out)]
 
 

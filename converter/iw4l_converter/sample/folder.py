@@ -32,9 +32,7 @@ class SampleFolder:
                 )
 
     def _files(self) -> list[Path]:
-        files = (
-            path for path in sorted(self.path.rglob("*")) if path.is_file() and path != self.path / LEDGER
-        )
+        files = (path for path in sorted(self.path.rglob("*")) if path.is_file() and path != self.path / LEDGER)
         return [path for path in files if path.name.lower() not in _LEFT_BY_DESKTOPS]
 
     def _read_ledger(self) -> set[str]:
@@ -42,14 +40,10 @@ class SampleFolder:
         try:
             return set(json.loads(ledger.read_bytes())["sha256"]) if ledger.exists() else set()
         except (ValueError, KeyError, TypeError):
-            raise Iw4lError(
-                f"'{ledger}' is not the sample's, or was changed. Choose another folder."
-            ) from None
+            raise Iw4lError(f"'{ledger}' is not the sample's, or was changed. Choose another folder.") from None
 
     def _write_ledger(self, digests: Iterable[str]) -> None:
-        write_whole(
-            self.path / LEDGER, json.dumps({"sha256": sorted(digests)}, indent=1).encode(), durable=False
-        )
+        write_whole(self.path / LEDGER, json.dumps({"sha256": sorted(digests)}, indent=1).encode(), durable=False)
 
     def write(self, files: Iterable[tuple[str, bytes]]) -> None:
         """A file enters the ledger before it is written, so that a run that is cut short can be repeated."""

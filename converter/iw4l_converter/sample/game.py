@@ -67,11 +67,7 @@ def _materials(assets: Iterable[Asset]) -> list[Material]:
 
 def _unique(assets: Iterable[Asset], earlier: Iterable[Asset] = ()) -> list[Asset]:
     taken = {(asset.TYPE, asset.name) for asset in earlier}
-    return [
-        asset
-        for key, asset in {(asset.TYPE, asset.name): asset for asset in assets}.items()
-        if key not in taken
-    ]
+    return [asset for key, asset in {(asset.TYPE, asset.name): asset for asset in assets}.items() if key not in taken]
 
 
 def write_sample(library: Path, form: Format, content: Content) -> Path:

@@ -34,8 +34,7 @@ def install_files(zones: dict[str, list[Asset]], form: Format) -> Iterator[tuple
     archived = {asset.name: asset for assets in zones.values() for asset in assets if _has_file(asset)}
     for name, assets in zones.items():
         headers = [
-            replace(asset, levels=0, data=np.zeros(0, np.uint8)) if _has_file(asset) else asset
-            for asset in assets
+            replace(asset, levels=0, data=np.zeros(0, np.uint8)) if _has_file(asset) else asset for asset in assets
         ]
         zone = author_zone(form.game, headers, bits=form.bits, signed=form.signed, name=name)
         yield f"{_ZONE_FOLDERS[form.game]}/{name}.ff", zone

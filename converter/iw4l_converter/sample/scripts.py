@@ -69,9 +69,7 @@ def _identifier(effect: str) -> str:
 
 
 def _fog(fog: Fog | None) -> list[str]:
-    return (
-        [f"setExpFog( {_numbers([fog.start, fog.halfway, *fog.color, fog.max_opacity, 0])} );"] if fog else []
-    )
+    return [f"setExpFog( {_numbers([fog.start, fog.halfway, *fog.color, fog.max_opacity, 0])} );"] if fog else []
 
 
 def _placements(level: Level) -> Iterable[str]:

@@ -9,17 +9,7 @@ from iw4l_cache.native.structs import Array
 from iw4l_cache.records.animation import Animation
 from iw4l_cache.records.model import Model
 from iw4l_player.anim.clip import Clip, bone_numbers, clip_of, phase_at
-from iw4l_player.anim.skeleton import (
-    NO_BONE,
-    Bone,
-    Joint,
-    Matrix,
-    Skeleton,
-    play,
-    resolve,
-    rest,
-    write_matrices,
-)
+from iw4l_player.anim.skeleton import NO_BONE, Bone, Joint, Matrix, Skeleton, play, resolve, rest, write_matrices
 
 
 class Rig:
@@ -75,9 +65,7 @@ def new_matrices(count: int) -> tuple[np.ndarray, Array[Matrix]]:
 
 
 @kernel
-def _pose(
-    skeleton: Skeleton, joints: Array[Joint], clip: Clip, seconds: float, matrices: Array[Matrix]
-) -> None:
+def _pose(skeleton: Skeleton, joints: Array[Joint], clip: Clip, seconds: float, matrices: Array[Matrix]) -> None:
     rest(skeleton, joints)
     play(skeleton, joints, clip, phase_at(clip, seconds), 1.0)
     resolve(skeleton, joints, 0.0)

@@ -60,9 +60,7 @@ def play(skeleton: Skeleton, joints: Array[Joint], clip: Clip, phase: float, wei
             continue
         joint = joints[row]
         rotation = rotation_at(span(clip.rotations, track.first_rotation, track.rotation_count), frame)
-        shift = translation_at(
-            span(clip.translations, track.first_translation, track.translation_count), frame
-        )
+        shift = translation_at(span(clip.translations, track.first_translation, track.translation_count), frame)
         joint.rotation = blend_rotations(joint.rotation, rotation, weight) if weight < 1.0 else rotation
         joint.translation += (skeleton.bones[row].translation + shift - joint.translation) * weight
 

@@ -71,12 +71,7 @@ class Bank:
     def _alias(self, scope: Scope, sound: Sound) -> Alias:
         variants = sound.variants[:_MAX_VARIANTS]
         takes = [
-            Take(
-                one,
-                *self._clip(scope, one),
-                self._falloff(scope, one.curve),
-                *self._channel(scope, one.channel),
-            )
+            Take(one, *self._clip(scope, one), self._falloff(scope, one.curve), *self._channel(scope, one.channel))
             for one in variants
         ]
         weights = list(accumulate(min(max(one.probability, 1e-6), 1e6) for one in variants))
@@ -86,9 +81,7 @@ class Bank:
         key = scope, variant.clip.lower()
         if key not in self._clips:
             clip = self._read(scope, SoundClip, variant.clip)
-            self._clips[key] = (
-                (self.recordings.add(clip, variant.streamed), clip.duration) if clip else (None, 0.0)
-            )
+            self._clips[key] = (self.recordings.add(clip, variant.streamed), clip.duration) if clip else (None, 0.0)
         return self._clips[key]
 
     def _falloff(self, scope: Scope, name: str) -> int:

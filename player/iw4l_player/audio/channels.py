@@ -20,15 +20,10 @@ def read_channels(text: str) -> list[Channel]:
     """Lines of: name, priority, 2d or 3d, restricted or unrestricted, pause or nopause, voices."""
     channels = []
     for line in text.lower().splitlines():
-        name, priority, space, sharing, _, voices, *_ = [
-            *map(str.strip, line.split("#")[0].split(",")),
-            *[""] * 5,
-        ]
+        name, priority, space, sharing, _, voices, *_ = [*map(str.strip, line.split("#")[0].split(",")), *[""] * 5]
         if name:
             limit = _number(voices, MAX_VOICES) or MAX_VOICES
-            channels.append(
-                Channel(_number(priority, _TOP_PRIORITY), space == "3d", sharing != "unrestricted", limit)
-            )
+            channels.append(Channel(_number(priority, _TOP_PRIORITY), space == "3d", sharing != "unrestricted", limit))
     return channels
 
 

@@ -20,9 +20,7 @@ class Cues:
             for faction in world.cast.factions
         ]
 
-    def named(
-        self, patterns: tuple[str, ...], *, own: bool = False, surface: int = 0, **words: str
-    ) -> Alias | None:
+    def named(self, patterns: tuple[str, ...], *, own: bool = False, surface: int = 0, **words: str) -> Alias | None:
         """The first of some patterns of `sim.names` that exists, if need be for another's ears or any surface."""
         key = patterns, own, surface, *words.values()
         if key not in self._chosen:
@@ -70,9 +68,8 @@ class Cues:
             self._of_arsenal(weapon, [name])
 
     def _of_arsenal(self, weapon: int, wanted: list[str]) -> Alias | None:
-        return self._bank.first(self._world.arsenal.scope(weapon), wanted) or self._bank.first(
-            self._world.scope, wanted
-        )
+        bank, world = self._bank, self._world
+        return bank.first(world.arsenal.scope(weapon), wanted) or bank.first(world.scope, wanted)
 
 
 def _surface_names(surface: int) -> Iterable[str]:

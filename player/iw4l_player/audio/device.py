@@ -24,9 +24,7 @@ class Device:
         self.complaint = ""
         self.settled = threading.Event()  # It works, or there is a complaint.
         self._closing = threading.Event()
-        self._thread = threading.Thread(
-            target=self._serve, args=(list(backends),), name="sound device", daemon=True
-        )
+        self._thread = threading.Thread(target=self._serve, args=(list(backends),), name="sound device", daemon=True)
         self._thread.start()
 
     def close(self) -> None:

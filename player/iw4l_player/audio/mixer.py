@@ -79,15 +79,11 @@ class Mixer:
         """Once through, even if it is a loop."""
         self._start(alias, spot, bus, 0)
 
-    def sustain(
-        self, key: Hashable, alias: Alias | None, spot: Spot = IN_HEAD, bus: Bus = Bus.EFFECTS
-    ) -> None:
+    def sustain(self, key: Hashable, alias: Alias | None, spot: Spot = IN_HEAD, bus: Bus = Bus.EFFECTS) -> None:
         """Start it unless the key is still sounding. A loop goes on until it is stopped or crowded out."""
         tag = self._tags.get(key) or self._tags.setdefault(key, next(self._numbers))
         stages = self._voices["stage"][self._voices["tag"] == tag].tolist()
-        if not {Stage.WAITING, Stage.PLAYING} & set(stages) and all(
-            link.tag != tag for link in self._chained
-        ):
+        if not {Stage.WAITING, Stage.PLAYING} & set(stages) and all(link.tag != tag for link in self._chained):
             self._start(alias, spot, bus, tag)
 
     def stop(self, key: Hashable = None) -> None:

@@ -186,9 +186,7 @@ def mix(desk: Desk, output: np.ndarray) -> None:
 
 @subroutine
 def _gains(desk: Desk, voice: Voice) -> tuple[float, float]:
-    gain = (
-        0.0 if voice.stage == Stage.FADING else _loudness(desk, voice) * desk.volumes[voice.bus] / _FULL_SCALE
-    )
+    gain = 0.0 if voice.stage == Stage.FADING else _loudness(desk, voice) * desk.volumes[voice.bus] / _FULL_SCALE
     if not (voice.spatial and gain > 0.0):
         return gain, gain
     gap = _gap(desk, voice)

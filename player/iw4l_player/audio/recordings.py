@@ -48,9 +48,7 @@ class Recordings:
         self._closed = True
         self._workers.shutdown(wait=False, cancel_futures=True)
 
-    def _start(
-        self, job: Callable[[Recording, SoundClip], None], recording: Recording, clip: SoundClip
-    ) -> None:
+    def _start(self, job: Callable[[Recording, SoundClip], None], recording: Recording, clip: SoundClip) -> None:
         self._jobs.append(self._workers.submit(job, recording, clip))
 
     def _decode(self, recording: Recording, clip: SoundClip) -> None:

@@ -15,16 +15,7 @@ from iw4l_player.render.scene import Camera
 from iw4l_player.sim import names
 from iw4l_player.sim.events import Deed, Impact, Kind
 from iw4l_player.sim.state import Event, Player, held_slot
-from iw4l_player.sim.terms import (
-    MAX_MISSILES,
-    MAX_PLAYERS,
-    NOBODY,
-    TICK_MS,
-    Action,
-    Cause,
-    Gait,
-    Wear,
-)
+from iw4l_player.sim.terms import MAX_MISSILES, MAX_PLAYERS, NOBODY, TICK_MS, Action, Cause, Gait, Wear
 from iw4l_player.sim.views.drawn import axes_of
 from iw4l_player.sim.views.frame import Frame
 from iw4l_player.sim.views.hands import FirstPerson
@@ -78,11 +69,7 @@ class Soundtrack:
         }
 
     def hear(
-        self,
-        frame: Frame,
-        camera: Camera,
-        in_body: bool,
-        noises: Iterable[tuple[Scope, str, tuple[float, ...]]] = (),
+        self, frame: Frame, camera: Camera, in_body: bool, noises: Iterable[tuple[Scope, str, tuple[float, ...]]] = ()
     ) -> None:
         """The ears are at the camera, which may be `in_body` of the watched player. `noises` come from effects."""
         mixer = self._mixer
@@ -167,14 +154,10 @@ class Soundtrack:
     def _handle(self, frame: Frame, event: Event) -> None:
         own, weapon = event.player == self._listener, event.weapon
         if event.kind != Kind.ACTION:
-            action = (
-                "emptyFire" if event.kind == Kind.DRY_FIRE else "ammoPickup" if event.detail else "pickup"
-            )
+            action = "emptyFire" if event.kind == Kind.DRY_FIRE else "ammoPickup" if event.detail else "pickup"
             alias = self._cues.of_action(weapon, (action,), own)
         elif own and event.detail != Action.MELEE:  # What the player is not told here, the notetracks tell.
-            alias = self._cues.of_weapon(
-                weapon, *(f"{action}SoundPlayer" for action in ACTIONS.get(event.detail, ()))
-            )
+            alias = self._cues.of_weapon(weapon, *(f"{action}SoundPlayer" for action in ACTIONS.get(event.detail, ())))
         else:
             alias = self._cues.of_action(weapon, ACTIONS.get(event.detail, ()), own)
         self._mixer.play(alias, self._at_player(event.player))

@@ -32,16 +32,10 @@ class Surroundings:
         self._loops = [(alias, Spot(origin)) for name, origin in loops if (alias := find(world.scope, name))]
         self._origins = np.reshape([spot.origin for _, spot in self._loops], (-1, 3))
         self._reaches = np.array([max(alias.reach, 1) for alias, _ in self._loops])
-        repeated = [
-            (placed.sound, placed.origin, placed.interval) for placed in level.sounds if placed.interval
-        ]
-        repeated += [
-            (one.sound, one.origin, (one.interval,) * 2) for one in level.effects if one.interval > 0
-        ]
+        repeated = [(placed.sound, placed.origin, placed.interval) for placed in level.sounds if placed.interval]
+        repeated += [(one.sound, one.origin, (one.interval,) * 2) for one in level.effects if one.interval > 0]
         self._repeated = [
-            (alias, Spot(origin), interval)
-            for name, origin, interval in repeated
-            if (alias := find(world.scope, name))
+            (alias, Spot(origin), interval) for name, origin, interval in repeated if (alias := find(world.scope, name))
         ]
         self._random = random.Random(0)
         self._waits = [self._random.uniform(0, max(interval)) for _, _, interval in self._repeated]
@@ -80,9 +74,4 @@ class Surroundings:
             missile = state.missiles[row]
             if not missile.resting and missile.stuck_to == NOBODY:
                 flight = self._cues.of_weapon(missile.weapon, "projectileSound")
-                yield (
-                    ("missile", row, missile.launched_at),
-                    flight,
-                    Spot(source=FIRST_MISSILE + row),
-                    Bus.EFFECTS,
-                )
+                yield (("missile", row, missile.launched_at), flight, Spot(source=FIRST_MISSILE + row), Bus.EFFECTS)

@@ -65,17 +65,13 @@ def _all_but_objects(navigation: Navigation, tables: Tables) -> Array[u8]:
 
 def _costs(moves: np.ndarray, ways: np.ndarray, walks_on: np.ndarray) -> np.ndarray:
     x, y, z = moves.astype(np.float64).T
-    paces, efforts = (
-        np.array([table.get(way, plain) for way in Way]) for table, plain in ((_PACES, 1), (_EFFORTS, 1))
-    )
+    paces, efforts = (np.array([table.get(way, plain) for way in Way]) for table, plain in ((_PACES, 1), (_EFFORTS, 1)))
     pain = np.where(ways == Way.LADDER, 0, np.maximum(-z - SAFE_FALL, 0) * _PAIN)
     cramp = 1 + np.maximum(_DIRECTIONS - walks_on, 0) * _CRAMPED
     return np.sqrt(x * x + y * y + z * z) * paces[ways] * cramp + efforts[ways] + pain
 
 
-def _ranks(
-    starts: np.ndarray, ends: np.ndarray, spawns: np.ndarray, count: int
-) -> tuple[np.ndarray, np.ndarray]:
+def _ranks(starts: np.ndarray, ends: np.ndarray, spawns: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The largest area that holds a spawn point and can be crossed both ways, and a rank for each spot.
 
     A spot ranks 2 if it leads there, 1 if it leads to some other spawn point, and 0 in a pit.
@@ -126,9 +122,7 @@ def _inspect(tables: Tables, removed: Array[u8], chart: Chart, sites: Array[i32]
             sites[spot] |= touches(tables, tables.sites[row].volume, ghost) << row
         for row in range(chart.exits[spot], chart.exits[spot + 1]):
             end = chart.spots[chart.links[row].end]
-            chart.costs[row] = not (
-                _hurts(tables, ghost, start, end) or _is_blocked(tables, removed, start, end)
-            )
+            chart.costs[row] = not (_hurts(tables, ghost, start, end) or _is_blocked(tables, removed, start, end))
 
 
 @subroutine
@@ -148,6 +142,4 @@ def _is_blocked(tables: Tables, removed: Array[u8], start: Vec, end: Vec) -> boo
     step = STEPS[Stance.STAND]
     half = Vec(RADIUS, RADIUS, (HEIGHTS[Stance.STAND] - step) * 0.5)
     lift = UP * (step + half.z)
-    return (
-        sweep(tables.geometry, removed, start + lift, end + lift, half, PLAYER_MASK, _OBJECTS).fraction < 1.0
-    )
+    return sweep(tables.geometry, removed, start + lift, end + lift, half, PLAYER_MASK, _OBJECTS).fraction < 1.0

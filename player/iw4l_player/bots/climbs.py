@@ -25,9 +25,7 @@ def climb(tables: Tables, state: State, intent: Intent, me: Player, link: Link, 
     descends = link.way == Way.LADDER and end.z < start.z
     ahead, grounded = heading(link.yaw, 0.0), me.motion == Motion.GROUND
     intent.needs_eyes = intent.brisk = True
-    intent.gaze = heading(
-        link.yaw, _LOOKING_DOWN if descends else _LOOKING_UP if link.way == Way.LADDER else 0.0
-    )
+    intent.gaze = heading(link.yaw, _LOOKING_DOWN if descends else _LOOKING_UP if link.way == Way.LADDER else 0.0)
     to_end, step = end - me.origin, STEPS[Stance.STAND]
     if link.way == Way.LEAP:
         is_over = dot(to_end, ahead) < CELL
@@ -51,9 +49,7 @@ def climb(tables: Tables, state: State, intent: Intent, me: Player, link: Link, 
             intent.buttons |= Button.JUMP & ~me.buttons
     elif link.way != Way.LADDER and me.motion != Motion.MANTLE:
         chest = me.origin + UP * step
-        wall = trace_box(
-            tables, state, chest, chest + ahead * _WALL_REACH, HEIGHTS[Stance.PRONE], PLAYER_MASK
-        )
+        wall = trace_box(tables, state, chest, chest + ahead * _WALL_REACH, HEIGHTS[Stance.PRONE], PLAYER_MASK)
         if wall.fraction < 1.0 and grounded:
             intent.buttons |= Button.JUMP & ~me.buttons
 

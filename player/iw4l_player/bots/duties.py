@@ -86,9 +86,7 @@ def _attack(tables: Tables, state: State, chart: Chart, mind: Mind, me: Player) 
         set_out(state, mind, me, Errand.TAKE, haunt(chart, mind, target, origin))
     else:
         escorts = bomb.standing == Standing.PLANTED or draw(mind) < _ESCORTS
-        centre = (
-            bomb.origin + (origin - bomb.origin) * 0.5 if bomb.standing == Standing.CARRIED else bomb.origin
-        )
+        centre = bomb.origin + (origin - bomb.origin) * 0.5 if bomb.standing == Standing.CARRIED else bomb.origin
         _guard(state, chart, mind, me, centre if escorts else origin)
 
 

@@ -44,9 +44,7 @@ def consider_throwing(tables: Tables, state: State, mind: Mind, me: Player) -> N
     elif state.time - clue.found_at < _CLUE_MS and _NEAREST_THROW < distance < _FARTHEST_THROW:
         hides = flight.blast != Blast.SMOKE or mind.plan.errand >= Errand.TAKE
         if hides and draw(mind) < (0.15 if mind.foe.in_sight else 0.5):
-            way = _lob(
-                tables, state, flight, eye_of(me), clue.place - flat(clue.place - me.origin) * (1.0 - _ROLL)
-            )
+            way = _lob(tables, state, flight, eye_of(me), clue.place - flat(clue.place - me.origin) * (1.0 - _ROLL))
     if length(way) > 0.0:
         mind.throwing, mind.throw_way = Button.LETHAL if lethal else Button.TACTICAL, way
         mind.throw_ends, mind.next_throw = state.time + _THROW_MS, later(state, mind, 6000, 12_000)
@@ -76,9 +74,7 @@ def throw(state: State, mind: Mind, me: Player) -> None:
     """Stand still, pull the pin while turning, and let go once the aim is steady."""
     intent, hands = mind.intent, me.hands
     intent.gaze, intent.brisk, intent.move, intent.buttons = mind.throw_way, True, ZERO, 0
-    if hands.action != Action.THROW and (
-        hands.action != Action.PULL_PIN or dot(aim_of(me), mind.throw_way) < _STEADY
-    ):
+    if hands.action != Action.THROW and (hands.action != Action.PULL_PIN or dot(aim_of(me), mind.throw_way) < _STEADY):
         intent.buttons = mind.throwing
     thrown = hands.action == Action.THROW and hands.action_took_effect
     if thrown or state.time >= mind.throw_ends or me.motion >= Motion.LADDER:

@@ -26,9 +26,7 @@ _FANCY = 0.04  # The chance, each time that a bot thinks of it, of taking out a 
 
 @subroutine
 def is_dry(me: Player) -> bool:
-    return not (
-        _has_rounds(me.hands.slots[SlotName.PRIMARY]) or _has_rounds(me.hands.slots[SlotName.SECONDARY])
-    )
+    return not (_has_rounds(me.hands.slots[SlotName.PRIMARY]) or _has_rounds(me.hands.slots[SlotName.SECONDARY]))
 
 
 @subroutine
@@ -94,9 +92,7 @@ def aim_at_foe(tables: Tables, state: State, skill: Skill, mind: Mind, me: Playe
         flight = distance / spec.flight.speed
         fall = (GRAVITY * flight * 0.5 * spec.flight.falls - spec.flight.lift) * flight
         target, delay = (foe.feet + target) * 0.5 + UP * fall, delay + flight
-    error = mind.aim_error * (
-        (distance + _NEAR_ERROR) * skill.aim_error * RADIANS * (0.6 if spec.scoped else 1.0)
-    )
+    error = mind.aim_error * ((distance + _NEAR_ERROR) * skill.aim_error * RADIANS * (0.6 if spec.scoped else 1.0))
     return target + foe.velocity * (delay * skill.control) + error - eye
 
 
@@ -118,9 +114,7 @@ def fight(tables: Tables, state: State, skill: Skill, mind: Mind, me: Player) ->
         if sighted and hands.aim < (1.0 if spec.scoped else 0.6):
             return
         intent.buttons |= Button.SPRINT if spec.scoped and sighted else 0
-        on_target = (
-            dot(aim, way) > 0.0 and length(cross(aim, way)) < _BODY + distance * skill.aim_error * RADIANS
-        )
+        on_target = dot(aim, way) > 0.0 and length(cross(aim, way)) < _BODY + distance * skill.aim_error * RADIANS
         blast = spec.flight.radius * 1.2
         if (
             on_target

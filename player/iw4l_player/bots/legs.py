@@ -139,11 +139,7 @@ def _walk(tables: Tables, state: State, chart: Chart, mind: Mind, me: Player, of
     route, intent, direction = mind.route, mind.intent, unit(flat(offset))
     way, following = _way_of(chart, route, route.next), _way_of(chart, route, route.next + 1)
     ahead = route.next
-    while (
-        ahead < route.next + _LOOK_AHEAD
-        and ahead + 1 < route.count
-        and _way_of(chart, route, ahead + 1) < Way.JUMP
-    ):
+    while ahead < route.next + _LOOK_AHEAD and ahead + 1 < route.count and _way_of(chart, route, ahead + 1) < Way.JUMP:
         ahead += 1
     view = chart.spots[route.legs[ahead].spot] - me.origin
     if _way_of(chart, route, ahead + 1) >= Way.JUMP and length(flat(view)) < CELL:
@@ -170,13 +166,9 @@ def _break_glass(tables: Tables, state: State, mind: Mind, me: Player, offset: V
     if not 0 <= pane < len(tables.panes) or state.time - mind.route.gained_at > _SLOW_STALL_MS:
         return False
     way = tables.panes[pane] - eye_of(me)
-    gaze = unit(
-        way if length(way) < 3.0 * RADIUS else UP * clamp(way.z / length(way), -0.5, 0.5) - hit.normal
-    )
+    gaze = unit(way if length(way) < 3.0 * RADIUS else UP * clamp(way.z / length(way), -0.5, 0.5) - hit.normal)
     mind.intent.gaze, mind.intent.needs_eyes, mind.intent.brisk = gaze, True, True
-    mind.intent.buttons |= (
-        Button.MELEE & ~me.buttons if dot(heading(me.yaw, me.pitch), gaze) > _SQUARELY else 0
-    )
+    mind.intent.buttons |= Button.MELEE & ~me.buttons if dot(heading(me.yaw, me.pitch), gaze) > _SQUARELY else 0
     return True
 
 

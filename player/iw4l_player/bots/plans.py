@@ -89,9 +89,7 @@ def _flee(tables: Tables, state: State, chart: Chart, mind: Mind, me: Player) ->
         # Once it has landed, the HUD points it out.
         if harmful and length(missile.velocity) < spec.flight.speed * 0.3:
             refuge = me.origin + unit(flat(away)) * (spec.flight.radius * 1.5)
-            set_out(
-                state, mind, me, Errand.FLEE, somewhere_near(chart, mind, refuge, spec.flight.radius * 0.5)
-            )
+            set_out(state, mind, me, Errand.FLEE, somewhere_near(chart, mind, refuge, spec.flight.radius * 0.5))
             mind.plan.ends_at = state.time + _FLEE_MS
             return
 

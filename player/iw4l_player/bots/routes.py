@@ -50,9 +50,7 @@ def _expand(crew: Crew, spot: int, target: Vec, distaste: float, waiting: int) -
 @subroutine
 def _distaste(lane: int, place: Vec) -> float:
     """Each bot happens to dislike some districts, so that a team does not run in single file."""
-    bits = (
-        int(place.x / _DISTRICT + 512.0) * 7919 + int(place.y / _DISTRICT + 512.0) * 104729 ^ lane
-    ) & 0xFFFFFF
+    bits = (int(place.x / _DISTRICT + 512.0) * 7919 + int(place.y / _DISTRICT + 512.0) * 104729 ^ lane) & 0xFFFFFF
     return 1.0 + _DISTASTE * (bits * 0x9E3779B1 >> 24 & 0xFF) / 0xFF
 
 

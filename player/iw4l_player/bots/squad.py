@@ -52,9 +52,7 @@ class Squad:
         """The fields of the order by which a bot joins. The stock classes take turns, with perks of its own."""
         stock = self._classes[seat % len(self._classes)]
         first, second, third = (slot[int(self._luck.random() * len(slot))] for slot in PERK_SLOTS)
-        wanted = PlayerClass(
-            stock.primary, stock.secondary, stock.lethal, stock.tactical, (first, second, third)
-        )
+        wanted = PlayerClass(stock.primary, stock.secondary, stock.lethal, stock.tactical, (first, second, third))
         return {"name": CALL_SIGNS[seat], "loadout": loadout_of(self.world.arsenal, wanted), "value": 1}
 
     def think(self, state: State, inputs: Inputs, skill: int = 2, held: bool = False) -> None:

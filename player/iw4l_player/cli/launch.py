@@ -11,12 +11,7 @@ from iw4l_player.session.options import Options
 
 
 def launch(
-    options: Options,
-    opening: Sequence[Sequence[str]],
-    map_name: str | None,
-    script: str,
-    *,
-    stays: bool = False,
+    options: Options, opening: Sequence[Sequence[str]], map_name: str | None, script: str, *, stays: bool = False
 ) -> None:
     """A session that `stays` takes commands from its standard input once the script has ended."""
     # A slip of the finger is reported at once, not after a window has opened or kernels have compiled.

@@ -59,33 +59,21 @@ def _baked_maps(context: click.Context, _: click.Parameter, typed: str) -> list[
 
 @click.command("iw4l-play", cls=PlainFailures, epilog=EXAMPLES)
 @click.argument("map_name", metavar="[[GAME:]MAP]", required=False, shell_complete=_baked_maps)
-@click.option(
-    "--cmds", metavar="'A; B'", multiple=True, help="Console commands to run once the map is loaded."
-)
-@click.option(
-    "--headless", is_flag=True, help="No window and no sound. A local match runs as fast as it can."
-)
-@click.option(
-    "--size", metavar="WxH", default="1280x720", callback=_size, help="Of the window, or of screenshots."
-)
-@click.option(
-    "--seed", type=int, metavar="N", help="Of the match's chance. Default: 0 when headless, else random."
-)
+@click.option("--cmds", metavar="'A; B'", multiple=True, help="Console commands to run once the map is loaded.")
+@click.option("--headless", is_flag=True, help="No window and no sound. A local match runs as fast as it can.")
+@click.option("--size", metavar="WxH", default="1280x720", callback=_size, help="Of the window, or of screenshots.")
+@click.option("--seed", type=int, metavar="N", help="Of the match's chance. Default: 0 when headless, else random.")
 @click.option("--mode", metavar="MODE", help="dm (the default), war, dom or sd.")
 @click.option("--bots", type=click.IntRange(0, MAX_BOTS), metavar="N", help="So many bots join.")
 @click.option("--host", metavar="[ADDR:]PORT", help="Let others join. A port alone: on every interface.")
 @click.option("--dedicated", is_flag=True, help="With --host: no player, window or sound; commands on stdin.")
 @click.option("--connect", metavar="ADDR:PORT", help="Join a host.")
-@click.option(
-    "--master", metavar="FILE", help="An .iw4l-server file. With --host, the match is listed there."
-)
+@click.option("--master", metavar="FILE", help="An .iw4l-server file. With --host, the match is listed there.")
 @click.option("--room", metavar="NAME", help="With --host and --master: the name to list the match under.")
 @click.option("--join", metavar="ROOM", help="Join a room of the master.")
 @click.option("--password", metavar="WORDS", help="Of the match that you host or join.")
 @click.option("--demo", metavar="FILE|LATEST", help="Watch a demo.")
-@click.option(
-    "--verify", is_flag=True, help="With --demo: simulate its inputs again, and say where they differ."
-)
+@click.option("--verify", is_flag=True, help="With --demo: simulate its inputs again, and say where they differ.")
 @click.option("--gl-info", is_flag=True, help="Print the OpenGL driver's name and version.")
 @click.option("--compile", is_flag=True, help="Compile for this machine now, not before the first match.")
 @cache_options
@@ -121,9 +109,7 @@ def command(cmds: tuple[str, ...], seed: int | None, gl_info: bool, **given: Any
         raise click.UsageError("--headless needs a map, or --cmds.")
     if seed is None:
         seed = 0 if given["headless"] else secrets.randbits(32)
-    options = Options(
-        given["cache"], given["install"], given["headless"], given["dedicated"], given["size"], seed
-    )
+    options = Options(given["cache"], given["install"], given["headless"], given["dedicated"], given["size"], seed)
 
     start_trace(given["trace"])
 

@@ -93,16 +93,10 @@ class Console:
         for length in (2, 1):
             if len(words) >= length and (command := self.commands.get(" ".join(words[:length]).lower())):
                 return command.call(self._context, words[length:])
-        family = [
-            command.usage
-            for name, command in self.commands.items()
-            if name.startswith(f"{words[0].lower()} ")
-        ]
+        family = [command.usage for name, command in self.commands.items() if name.startswith(f"{words[0].lower()} ")]
         if family:
             raise Iw4lError(f"Usage: {' | '.join(family)}")
         if words[0].startswith("+"):
-            raise Iw4lError(
-                f"{words[0]} is no command. A button goes with `hold` or `press`, or alone in a `bind`."
-            )
+            raise Iw4lError(f"{words[0]} is no command. A button goes with `hold` or `press`, or alone in a `bind`.")
         advice = suggestion(words[0], self.commands) or " `help` lists them."
         raise Iw4lError(f"Unknown command '{words[0]}'.{advice}")

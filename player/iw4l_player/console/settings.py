@@ -47,18 +47,14 @@ class Settings:
     r_dynamic_lights: bool = setting(True, "Light from muzzle flashes and explosions.")
     r_vision: bool = setting(True, "The map's colour grading and glow.", saved=False)
     r_fog: bool = setting(True, "The map's fog.", saved=False)
-    r_fallback: bool = setting(
-        False, "Draw everything with the built-in shader, if a map looks wrong.", saved=False
-    )
+    r_fallback: bool = setting(False, "Draw everything with the built-in shader, if a map looks wrong.", saved=False)
     r_bindless: bool = setting(True, "Draw in fewer calls where the driver can, from the next map on.")
     r_culling: bool = setting(True, "Skip what portals and the view's edges hide.", saved=False)
 
     bots: int = setting(0, "How many bots join the next map.", 0, MAX_BOTS, saved=False)
     bot_skill: int = setting(2, "How quickly bots react and how well they aim: 1, 2 or 3.", 1, 3)
     mode: str = setting("dm", "The mode of the next map: dm, war, dom or sd.", saved=False)
-    score_limit: int = setting(
-        MODES_OWN, "Of the next map. 0 is none, -1 the mode's own.", -1, 10**6, saved=False
-    )
+    score_limit: int = setting(MODES_OWN, "Of the next map. 0 is none, -1 the mode's own.", -1, 10**6, saved=False)
     time_limit: float = setting(
         MODES_OWN, "Minutes, of the next map. 0 is none, -1 the mode's own.", -1, 1440, saved=False
     )

@@ -65,9 +65,7 @@ def read_blocks(path: Path) -> list[Block]:
         raise Iw4lError(f"{path.name} is not an iw4l demo.")
     version = _VERSION.unpack_from(content)[1]
     if version != DEMO_FORMAT:
-        raise Iw4lError(
-            f"{path.name} has demo format {version}, and this iw4l reads {DEMO_FORMAT}. Upgrade iw4l."
-        )
+        raise Iw4lError(f"{path.name} has demo format {version}, and this iw4l reads {DEMO_FORMAT}. Upgrade iw4l.")
 
     # After a power cut, a file may end in zeros that were never written.
     written = len(content.rstrip(b"\0"))

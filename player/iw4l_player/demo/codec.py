@@ -89,10 +89,7 @@ class Codec:
         changes = self._naming.changes(stored.names)
         opening = self._unpack("snapshot", stored.opening)
         others = self._unpack("snapshot", stored.snapshots, self._layouts["snapshot"].rounded(opening[0]))
-        snapshots = [
-            *self._raw("snapshot", opening, changes),
-            *self._raw("snapshot", others, changes, exact=False),
-        ]
+        snapshots = [*self._raw("snapshot", opening, changes), *self._raw("snapshot", others, changes, exact=False)]
         require(len(snapshots) == len(stored.ticks), "a reel's snapshots do not match its ticks")
         require(stored.ticks == sorted(set(stored.ticks)), "a reel's ticks are out of order")
         events = self._raw("event", self._unpack("event", stored.events), changes).view(Event.dtype).ravel()
@@ -107,19 +104,14 @@ class Codec:
             stored.ticks,
             list(map(self._rearranged, snapshots)),
             list(Array.of(Event, events)),
-            [
-                pressed.tobytes() + ordered.tobytes()
-                for pressed, ordered in zip(inputs, by_tick, strict=False)
-            ],
+            [pressed.tobytes() + ordered.tobytes() for pressed, ordered in zip(inputs, by_tick, strict=False)],
             np.frombuffer(stored.checksums, "<u4").tolist(),
         )
 
     def rounded(self, snapshot: np.ndarray) -> State:
         """A state as a demo would keep it between exact snapshots."""
         layout = self._layouts["snapshot"]
-        return state_of(
-            layout.raw(layout.rounded(layout.numbers(snapshot[None])), SNAPSHOT_BYTES, exact=False)[0]
-        )
+        return state_of(layout.raw(layout.rounded(layout.numbers(snapshot[None])), SNAPSHOT_BYTES, exact=False)[0])
 
     def _check_events(self, events: np.ndarray) -> None:
         for first in range(0, len(events), MAX_EVENTS):

@@ -19,9 +19,7 @@ def pack_columns(rows: np.ndarray, base: np.ndarray | int = 0) -> Columns:
     changing = differences.any(axis=0)
     signed = np.ascontiguousarray(differences[:, changing].T).ravel()
     folded = (signed << 1) ^ (signed >> 31)  # Small numbers of either sign get zeros in their high bytes.
-    return Columns(
-        len(rows), np.packbits(changing).tobytes(), folded.view(np.uint8).reshape(-1, 4).T.tobytes()
-    )
+    return Columns(len(rows), np.packbits(changing).tobytes(), folded.view(np.uint8).reshape(-1, 4).T.tobytes())
 
 
 def unpack_columns(packed: Columns, width: int, base: np.ndarray | int = 0) -> np.ndarray:

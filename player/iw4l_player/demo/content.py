@@ -29,9 +29,7 @@ class Content(msgspec.Struct):
         collision, placed = scope.only(Collision), scope.find_only(Entities) or Entities("")
         points = collision.brushes["mins"], collision.brushes["maxs"], collision.vertices
         entities = [list(map(entity.get, _ENTITY_KEYS)) for entity in placed.entities]
-        weapons = {
-            name: list(map(scope.get(Weapon, name).integer, _WEAPON_KEYS)) for name in scope.names(Weapon)
-        }
+        weapons = {name: list(map(scope.get(Weapon, name).integer, _WEAPON_KEYS)) for name in scope.names(Weapon)}
         return Content(
             scope.install_hash,
             _digest(b"".join(table.astype("<f4").tobytes() for table in points)),

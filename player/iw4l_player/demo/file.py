@@ -12,15 +12,7 @@ from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_cache.record import require
 from iw4l_cache.store import Store
 from iw4l_cache.version import VERSION
-from iw4l_player.demo.blocks import (
-    MAX_BLOCK_BYTES,
-    MAX_DEMO_BYTES,
-    PREAMBLE,
-    Kind,
-    is_demo,
-    pack_block,
-    read_blocks,
-)
+from iw4l_player.demo.blocks import MAX_BLOCK_BYTES, MAX_DEMO_BYTES, PREAMBLE, Kind, is_demo, pack_block, read_blocks
 from iw4l_player.demo.codec import Codec
 from iw4l_player.demo.content import Content
 from iw4l_player.demo.film import Film, Reel
@@ -32,15 +24,7 @@ from iw4l_player.sim.world import World
 
 SUFFIX = ".iw4ldemo"
 
-_DAMAGE = (
-    DataError,
-    ValueError,
-    KeyError,
-    IndexError,
-    OverflowError,
-    msgspec.MsgspecError,
-    zstandard.ZstdError,
-)
+_DAMAGE = (DataError, ValueError, KeyError, IndexError, OverflowError, msgspec.MsgspecError, zstandard.ZstdError)
 
 
 class DemoWriter:
@@ -90,23 +74,14 @@ class DemoFile:
         self.name, self._advice = path.name, ""
         with self.reading():
             blocks = read_blocks(path)
-            require(
-                [block.kind for block in blocks[:2]] == [Kind.HEADER, Kind.STATE],
-                "it ends before its first tick",
-            )
+            require([block.kind for block in blocks[:2]] == [Kind.HEADER, Kind.STATE], "it ends before its first tick")
             self.header = msgspec.json.decode(blocks[0].inflate(), type=Header)
             if self.header.iw4l != VERSION:
-                self._advice = (
-                    f" If iw4l {self.header.iw4l}, which recorded it, is newer than this one, upgrade."
-                )
+                self._advice = f" If iw4l {self.header.iw4l}, which recorded it, is newer than this one, upgrade."
             self.states = [block for block in blocks if block.kind == Kind.STATE]
             self.reels = [block for block in blocks if block.kind == Kind.REEL]
-            in_order = all(
-                one.last_tick == other.first_tick for one, other in pairwise(self.states[:1] + self.reels)
-            )
-            require(
-                in_order and NOBODY <= self.header.recorder < MAX_PLAYERS, "its blocks do not fit together"
-            )
+            in_order = all(one.last_tick == other.first_tick for one, other in pairwise(self.states[:1] + self.reels))
+            require(in_order and NOBODY <= self.header.recorder < MAX_PLAYERS, "its blocks do not fit together")
 
     @property
     def cut_short(self) -> bool:
@@ -133,9 +108,7 @@ class DemoFile:
         try:
             yield
         except _DAMAGE as error:
-            raise Iw4lError(
-                f"The demo {self.name} is damaged: {str(error).rstrip('.')}.{self._advice}"
-            ) from error
+            raise Iw4lError(f"The demo {self.name} is damaged: {str(error).rstrip('.')}.{self._advice}") from error
 
 
 class Demo:
@@ -164,9 +137,7 @@ class Demo:
         block = self.file.reels[row]
         with self.file.reading():
             reel = self.codec.unpack_reel(block.inflate())
-            require(
-                (reel.ticks[0], reel.ticks[-1]) == (block.first_tick, block.last_tick), "a reel is misplaced"
-            )
+            require((reel.ticks[0], reel.ticks[-1]) == (block.first_tick, block.last_tick), "a reel is misplaced")
         return reel
 
     def _checked(self, state: State) -> None:

@@ -33,9 +33,7 @@ class History:
         """Take in a tick, with the inputs that led to it if they are known."""
         reel, tick = self.reels[-1][1], state.tick
         if applied is not None:
-            reel.inputs.append(
-                applied.raw[: ORDERS_OFFSET + applied.order_count * Order.dtype.itemsize].tobytes()
-            )
+            reel.inputs.append(applied.raw[: ORDERS_OFFSET + applied.order_count * Order.dtype.itemsize].tobytes())
             reel.checksums.append(quick_checksum(state))
         if tick >= reel.ticks[0] + REEL_TICKS:
             self.close_reel(state)

@@ -108,10 +108,7 @@ class Layout:
                 places = np.add.outer(offsets[common].ravel(), np.arange(np.dtype(code).itemsize))
                 groups.setdefault((field.code, code), []).append((columns, places))
         return {
-            codes: (
-                np.concatenate([columns for columns, _ in found]),
-                np.concatenate([places for _, places in found]),
-            )
+            codes: (np.concatenate([columns for columns, _ in found]), np.concatenate([places for _, places in found]))
             for codes, found in groups.items()
         }
 

@@ -39,9 +39,7 @@ class Naming:
 
     def changes(self, names: Names) -> Changes:
         changes = {
-            table: {
-                then: now for then, name in names.get(table, {}).items() if (now := number_of(name)) != then
-            }
+            table: {then: now for then, name in names.get(table, {}).items() if (now := number_of(name)) != then}
             for table, number_of in self._number_of.items()
         }
         self.renumbered |= any(changes.values())

@@ -13,12 +13,7 @@ from iw4l_player.sim.state import State
 from iw4l_player.sim.world import World
 
 _GONE = -1
-_EVENT_TABLES = {
-    Kind.GLASS: "panes",
-    Kind.WEAR: "destructibles",
-    Kind.PROP_BROKEN: "props",
-    Kind.OBJECTIVE: "sites",
-}
+_EVENT_TABLES = {Kind.GLASS: "panes", Kind.WEAR: "destructibles", Kind.PROP_BROKEN: "props", Kind.OBJECTIVE: "sites"}
 
 
 def things_of(world: World) -> dict[str, list[str]]:
@@ -30,9 +25,7 @@ def things_of(world: World) -> dict[str, list[str]]:
     return {
         "parts": entities + panes + props,
         "panes": panes[: len(tables.panes)],
-        "destructibles": [
-            entities[found.part] for found in layout.destructibles if found.part < len(entities)
-        ],
+        "destructibles": [entities[found.part] for found in layout.destructibles if found.part < len(entities)],
         "props": props,
         "sites": _numbered(f"{site.kind} {site.label}" for site in tables.sites),
     }

@@ -69,6 +69,4 @@ def _rounded_difference(demo: Demo, reel: Reel, state: State) -> str | None:
 
 def _astray(demo: Demo, tick: int, field: str) -> Iw4lError:
     made_by = f"It was recorded by iw4l {demo.file.header.iw4l}, and still plays."
-    return Iw4lError(
-        f"{demo.file.name} differs from the simulation from tick {tick} on, first in {field}. {made_by}"
-    )
+    return Iw4lError(f"{demo.file.name} differs from the simulation from tick {tick} on, first in {field}. {made_by}")

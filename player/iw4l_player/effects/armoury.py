@@ -67,17 +67,11 @@ class Armoury(dict[int, Outfit]):
 
         sides = "world", "view"
         flash = StandIn.FLASH if bullets and not spec.silenced else StandIn.NOTHING
-        exhaust = (
-            StandIn.EXHAUST if spec.fires == Fires.PROJECTILES and not spec.flight.falls else StandIn.NOTHING
-        )
-        craters = self._row(
-            scope, impact if spec.flight.blast == Blast.SHRAPNEL and "explode" in impact else ""
-        )
+        exhaust = StandIn.EXHAUST if spec.fires == Fires.PROJECTILES and not spec.flight.falls else StandIn.NOTHING
+        craters = self._row(scope, impact if spec.flight.blast == Blast.SHRAPNEL and "explode" in impact else "")
         explosion = named("projExplosionEffect")
         if explosion == NONE and craters[0] == NONE:
-            explosion = self._library.effect(
-                scope, otherwise=_BLASTS.get(Blast(spec.flight.blast), StandIn.NOTHING)
-            )
+            explosion = self._library.effect(scope, otherwise=_BLASTS.get(Blast(spec.flight.blast), StandIn.NOTHING))
         tracer_scope, tracer = self._tracer(scope, weapon.text("tracerType")) if bullets else (scope, None)
         self[number] = Outfit(
             flash_tags=names.SILENCED_FLASH_TAGS if spec.silenced else names.FLASH_TAGS,
@@ -114,8 +108,6 @@ class Armoury(dict[int, Outfit]):
             plain = (StandIn.IMPACT, StandIn.BLOOD) if stands_in else (StandIn.NOTHING,) * 2
             self._rows[key] = [
                 self._library.effect(holder, name, row[SURFACE_COLUMNS * flesh], otherwise=plain[flesh])
-                for name, flesh in zip(
-                    row, (column >= SURFACE_COLUMNS for column in range(_COLUMNS)), strict=True
-                )
+                for name, flesh in zip(row, (column >= SURFACE_COLUMNS for column in range(_COLUMNS)), strict=True)
             ]
         return self._rows[key]

@@ -7,19 +7,7 @@ from iw4l_cache.native.maths import length, unit
 from iw4l_cache.native.structs import assign, clear, scratch
 from iw4l_cache.native.vector import UP, ZERO, Vec
 from iw4l_cache.records.effect import ElementFlag, ElementKind, Frame
-from iw4l_player.effects.places import (
-    Luck,
-    chance,
-    chances,
-    in_view,
-    inward,
-    outward,
-    pick,
-    point,
-    stir,
-    swing,
-    within,
-)
+from iw4l_player.effects.places import Luck, chance, chances, in_view, inward, outward, pick, point, stir, swing, within
 from iw4l_player.effects.tables import (
     MAX_EMITTERS,
     MAX_PARTICLES,
@@ -50,11 +38,7 @@ def _has_room(count: int, limit: int, scenery: bool) -> bool:
 @subroutine
 def start_emitter(pools: Pools, request: Request, depth: int) -> None:
     counts = pools.counts
-    if (
-        request.effect < 0
-        or depth > MAX_DEPTH
-        or not _has_room(counts.emitters, MAX_EMITTERS, request.scenery)
-    ):
+    if request.effect < 0 or depth > MAX_DEPTH or not _has_room(counts.emitters, MAX_EMITTERS, request.scenery):
         return
     row = pools.emitter_rows[counts.emitters]
     pools.pending[counts.pending] = row
@@ -101,9 +85,7 @@ def pick_whole(span: WholeRange, seed: int, key: int) -> int:
 @subroutine
 def is_wanted(pools: Pools, element: Element, origin: Vec, loops: bool) -> bool:
     """Whether the eye is near enough, and for a loop that asks for it, looking that way."""
-    if (
-        element.kind == ElementKind.TRAIL
-    ):  # Beyond its distance the game thins a trail out, but never cuts it.
+    if element.kind == ElementKind.TRAIL:  # Beyond its distance the game thins a trail out, but never cuts it.
         return True
     span, distance = element.spawn_distance, length(origin - pools.eye.place.origin)
     if span.amplitude != 0.0 and not 0.0 <= distance - span.base <= span.amplitude:

@@ -58,16 +58,8 @@ def position_at(pools: Pools, particle: Particle, age: float) -> Vec:
     late = pools.definitions.velocities[element.first_velocity + row + 1]
     of_late = 0.5 * past * past / (element.velocity_count - 1)
     of_early = past / (element.velocity_count - 1) - of_late
-    local = (
-        within(early.local_sum, luck)
-        + within(early.local, luck) * of_early
-        + within(late.local, luck) * of_late
-    )
-    world = (
-        within(early.world_sum, luck)
-        + within(early.world, luck) * of_early
-        + within(late.world, luck) * of_late
-    )
+    local = within(early.local_sum, luck) + within(early.local, luck) * of_early + within(late.local, luck) * of_late
+    world = within(early.world_sum, luck) + within(early.world, luck) * of_early + within(late.world, luck) * of_late
     life, seconds = particle.life * SECONDS, age * SECONDS
     thrown = particle.drift + (particle.kick - UP * (0.5 * GRAVITY * particle.gravity * seconds)) * seconds
     return axes.origin + outward(axes, particle.start + local * life) + world * life + thrown
@@ -145,9 +137,7 @@ def _channel(early: Look, late: Look, past: float, shade: float, channel: int) -
 
 @subroutine
 def _size(early: Look, late: Look, past: float, luck: float, axis: int) -> float:
-    return mix(
-        early.size[0][axis] + early.size[1][axis] * luck, late.size[0][axis] + late.size[1][axis] * luck, past
-    )
+    return mix(early.size[0][axis] + early.size[1][axis] * luck, late.size[0][axis] + late.size[1][axis] * luck, past)
 
 
 @subroutine

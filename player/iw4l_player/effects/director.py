@@ -68,9 +68,7 @@ class Director:
         self._debris = [effect(scope, prop.destroy_effect) for prop in world.layout.props]
         self._glass = scope.find_only(Glass) or Glass("")
         self._shard_materials = [
-            stage.material(
-                kind.shattered_material if scope.has(Material, kind.shattered_material) else kind.material
-            )
+            stage.material(kind.shattered_material if scope.has(Material, kind.shattered_material) else kind.material)
             for kind in self._glass.kinds
         ]
         classes = default_classes(world.arsenal).values()
@@ -80,14 +78,7 @@ class Director:
 
     @timed("effects")
     def show(
-        self,
-        frame: Frame,
-        camera: Camera,
-        size: tuple[int, int],
-        scene: Scene,
-        *,
-        in_body: bool,
-        in_hands: bool,
+        self, frame: Frame, camera: Camera, size: tuple[int, int], scene: Scene, *, in_body: bool, in_hands: bool
     ) -> None:
         """Call this once all is posed. The camera may be `in_body` of the watched player, with the gun `in_hands`."""
         time, state = frame.time, frame.after
@@ -121,9 +112,7 @@ class Director:
         if event.value:
             self._gunfire.trace(frame, event, began)
         if detail in (Impact.ENTRY, Impact.EXIT):
-            self._play(
-                (outfit.exits if detail == Impact.EXIT else outfit.entries)[_column(event)], event, began
-            )
+            self._play((outfit.exits if detail == Impact.EXIT else outfit.entries)[_column(event)], event, began)
         elif detail in (Impact.BODY, Impact.HEAD) and event.other != self._viewer:
             fatal = any(
                 other.kind == Kind.KILL and other.tick == event.tick and other.player == event.other

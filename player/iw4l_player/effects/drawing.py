@@ -163,9 +163,7 @@ def _draw_specks(pools: Pools, scene: Filled, particle: Particle, seen: Appearan
         direction = chances(particle.seed, Luck.FIRST_SPECK + 3 * speck) * 2.0 - Vec(1.0, 1.0, 1.0)
         offset = outward(pose, direction / max(length(direction), 1.0))
         if kind == ElementKind.CLOUD:
-            _add_sprite(
-                scene, quad, pose.origin + offset * seen.scale, eye.left * -seen.width, eye.up * seen.height
-            )
+            _add_sprite(scene, quad, pose.origin + offset * seen.scale, eye.left * -seen.width, eye.up * seen.height)
         elif kind == ElementKind.SPARK_CLOUD:
             ahead = (motion + offset * (seen.scale - earlier.scale)) * 0.5
             ahead += unit(ahead + UP * 1e-3) * seen.width
@@ -174,9 +172,7 @@ def _draw_specks(pools: Pools, scene: Filled, particle: Particle, seen: Appearan
             thrown = (pose.forward + offset * 0.6) * _FOUNTAIN_SPEED
             fall = UP * (0.25 * GRAVITY * age * SECONDS)
             center = pose.origin + (thrown - fall) * (age * SECONDS)
-            _add_streak(
-                pools, scene, quad, center, (thrown - fall * 2.0) * (0.5 * _FOUNTAIN_STREAK), seen.width
-            )
+            _add_streak(pools, scene, quad, center, (thrown - fall * 2.0) * (0.5 * _FOUNTAIN_STREAK), seen.width)
 
 
 @subroutine
@@ -200,21 +196,13 @@ def _draw_trail(pools: Pools, scene: Filled, row: int, seen: Appearance, quad: Q
 
 @subroutine
 def _join(
-    pools: Pools,
-    scene: Filled,
-    quad: Quad,
-    newer: Particle,
-    new: Appearance,
-    older: Particle,
-    old: Appearance,
+    pools: Pools, scene: Filled, quad: Quad, newer: Particle, new: Appearance, older: Particle, old: Appearance
 ) -> None:
     element, gap = element_of(pools, newer), older.position - newer.position
     if not in_view(pools.eye, newer.position, length(gap) + element.size):
         return
     repeat = element.trail_repeat_distance if element.trail_repeat_distance > 0.0 else 1.0
-    start = newer.travelled / repeat - (
-        pools.now / element.trail_scroll_ms if element.trail_scroll_ms else 0.0
-    )
+    start = newer.travelled / repeat - (pools.now / element.trail_scroll_ms if element.trail_scroll_ms else 0.0)
     start -= np.floor(start)  # Texture coordinates are half floats.
     for edge in span(pools.definitions.edges, element.first_trail_edge, element.trail_edge_count):
         for corner in range(4):
@@ -257,18 +245,11 @@ def _draw_marks(pools: Pools, scene: Filled) -> None:
     counts, eye = pools.counts, pools.eye
     for number in range(max(counts.marks - MAX_MARKS, 0), counts.marks):
         mark = pools.marks[number % MAX_MARKS]
-        if (
-            is_removed(pools.ground.removed, mark.part)
-            or counts.mark_quads - mark.first_quad > MAX_MARK_QUADS
-        ):
+        if is_removed(pools.ground.removed, mark.part) or counts.mark_quads - mark.first_quad > MAX_MARK_QUADS:
             mark.quad_count = 0
         gap = eye.place.origin - mark.origin
         facing = dot(gap, mark.normal) > -mark.radius
-        if (
-            facing
-            and length(gap) < _MARK_SIGHT * mark.radius
-            and in_view(eye, mark.origin, 1.5 * mark.radius)
-        ):
+        if facing and length(gap) < _MARK_SIGHT * mark.radius and in_view(eye, mark.origin, 1.5 * mark.radius):
             for quad in range(mark.first_quad, mark.first_quad + mark.quad_count):
                 _add(scene, pools.mark_quads[quad % MAX_MARK_QUADS])
 
@@ -299,9 +280,7 @@ def _draw_tracer(pools: Pools, scene: Filled, tracer: Tracer) -> None:
 def _draw_shard(pools: Pools, scene: Filled, shard: Shard) -> None:
     """It tumbles to the floor, lies flat, and shrinks away."""
     age, rising = pools.now - shard.began, shard.velocity.z
-    landing = (
-        rising + math.sqrt(rising * rising + 2.0 * GRAVITY * max(shard.center.z - shard.floor, 0.0))
-    ) / GRAVITY
+    landing = (rising + math.sqrt(rising * rising + 2.0 * GRAVITY * max(shard.center.z - shard.floor, 0.0))) / GRAVITY
     seconds = min(age * SECONDS, landing)
     center = shard.center + (shard.velocity - UP * (0.5 * GRAVITY * seconds)) * seconds
     rotation, quad = turn_about(unit(shard.spin), length(shard.spin) * seconds), scratch(Quad)

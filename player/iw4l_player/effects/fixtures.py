@@ -51,9 +51,7 @@ class Showing(NamedTuple):
         effect = scope.get(Effect, name)
         lives = effect.elements["life_ms"].sum(axis=1) + effect.elements["delay_ms"].sum(axis=1)
         seconds = (effect.looping_ms + lives.max(initial=0)) / 1000 + 1
-        return Showing(
-            scope, PlacedEffect(name, origin, angles, time / 1000, seconds * (seconds < _LONGEST_SHOWING))
-        )
+        return Showing(scope, PlacedEffect(name, origin, angles, time / 1000, seconds * (seconds < _LONGEST_SHOWING)))
 
 
 def _hearths(world: World) -> list[Vec3]:
@@ -101,9 +99,7 @@ class Fixtures:
         self._hearths = _hearths(world)
         # A cloud does not say what raised it, so it takes the look of the last smoke grenade to go off.
         weapon = next(filter(None, map(world.arsenal.find, names.SMOKE_WEAPONS)), 0)
-        self.smoke = (
-            armoury[weapon].explosion if weapon else library.effect(scope, otherwise=StandIn.SMOKE_SCREEN)
-        )
+        self.smoke = armoury[weapon].explosion if weapon else library.effect(scope, otherwise=StandIn.SMOKE_SCREEN)
         self.restart()
 
     def restart(self) -> None:
@@ -169,9 +165,7 @@ class Fixtures:
                 began = now - _BURNING_ALREADY * self._fresh
                 self._playing.play(effect, began, origin, seed=row, lasts=math.inf, anchor=anchor)
         self._wear = wear
-        wrecked = [
-            found.part for found, worn in zip(destructibles, wear, strict=True) if worn == Wear.WRECKED
-        ]
+        wrecked = [found.part for found, worn in zip(destructibles, wear, strict=True) if worn == Wear.WRECKED]
         self._wrecks = np.packbits(np.isin(np.arange(MAX_PARTS), wrecked), bitorder="little")
 
     def burn_wreck(self, row: int, began: float) -> None:
@@ -191,9 +185,7 @@ class Fixtures:
     def _follow_missiles(self, frame: Frame, now: float) -> None:
         missiles, known, self._flying = frame.after.missiles, self._flying, {}
         weapons = missiles.rows["weapon"].tolist()
-        for row in (
-            row for row, weapon in enumerate(weapons) if weapon and self._armoury[weapon].trail != NONE
-        ):
+        for row in (row for row, weapon in enumerate(weapons) if weapon and self._armoury[weapon].trail != NONE):
             missile = missiles[row]
             if missile.resting or missile.stuck_to != NOBODY:
                 continue

@@ -78,9 +78,7 @@ class Gunfire:
             muzzle = place[0]
         else:
             player = frame.after.players[shot.player]
-            muzzle = np.add(tuple(player.origin), (0, 0, player.eye)) + _MUZZLE @ axes_of(
-                player.pitch, player.yaw
-            )
+            muzzle = np.add(tuple(player.origin), (0, 0, player.eye)) + _MUZZLE @ axes_of(player.pitch, player.yaw)
         self._playing.shoot(outfit.tracer, began, muzzle, tuple(impact.origin))
 
     def _tag(self, shot: Event, bones: tuple[str, ...]) -> _Tag:
@@ -92,9 +90,7 @@ class Gunfire:
                 self._hands.tag(bone, tag.left) if tag.first_person else self._bodies.tag(tag.player, bone)
                 for bone in tag.bones
             )
-            self._places[tag] = (
-                next(filter(None, found), None) if self._in_hands or not tag.first_person else None
-            )
+            self._places[tag] = next(filter(None, found), None) if self._in_hands or not tag.first_person else None
         return self._places[tag]
 
     def _play(self, tag: _Tag, effects: list[int], event: Event, began: float) -> bool:

@@ -61,9 +61,7 @@ class Library:
         elements = effect.elements[:MAX_ELEMENTS]
         visuals = [(NONE, False)] * len(effect.visuals)
         for kind, first, count in elements[["kind", "first_visual", "visual_count"]].tolist():
-            for row in range(
-                first, first + count * (kind not in _LIGHTS), 2 if kind == ElementKind.DECAL else 1
-            ):
+            for row in range(first, first + count * (kind not in _LIGHTS), 2 if kind == ElementKind.DECAL else 1):
                 visuals[row] = self.visual(scope, kind, effect.visuals[row])
         children = np.array([self._number(scope, name) for name in effect.children], np.int32)
         firsts = (

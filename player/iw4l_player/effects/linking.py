@@ -7,16 +7,7 @@ from iw4l_cache.native.structs import Array, i32, span
 from iw4l_cache.physique import GRAVITY
 from iw4l_cache.records.effect import ElementFlag, ElementKind, Spawning
 from iw4l_player.effects.curves import SECONDS
-from iw4l_player.effects.tables import (
-    MAX_TRAILS,
-    NONE,
-    Definitions,
-    Element,
-    Look,
-    VectorRange,
-    Velocity,
-    WholeRange,
-)
+from iw4l_player.effects.tables import MAX_TRAILS, NONE, Definitions, Element, Look, VectorRange, Velocity, WholeRange
 
 MAX_TRAIL_EDGES = 16
 _TRAIL_INTERVAL = 25  # Definitions ask for a cross-section every millisecond, which nobody could see.
@@ -52,9 +43,7 @@ def link(tables: Definitions, effect: int, firsts: tuple[int, int, int, int], ch
             element.flags |= _COLLIDES
             element.gravity.base, element.gravity.amplitude = 1.0, 0.0
             element.bounce.base, element.bounce.amplitude = 0.2, 0.2
-        element.top_speed = _top_speed(
-            element, span(tables.velocities, element.first_velocity, element.velocity_count)
-        )
+        element.top_speed = _top_speed(element, span(tables.velocities, element.first_velocity, element.velocity_count))
         if element.spawning == Spawning.LOOPING:
             definition.last_birth = max(definition.last_birth, element.last_birth)
 
@@ -73,9 +62,7 @@ def _most(span: WholeRange) -> int:
 def _time(element: Element) -> None:
     element.interval_ms = max(element.interval_ms, 1)
     element.last_birth = (element.count.base - 1.0) * element.interval_ms
-    has_children = (
-        element.kind == ElementKind.RUNNER or max(element.on_impact, element.on_death, element.emitted) >= 0
-    )
+    has_children = element.kind == ElementKind.RUNNER or max(element.on_impact, element.on_death, element.emitted) >= 0
     element.longest = _most(element.delay_ms) + _most(element.life_ms) + 1 + _CHILD_LIFE * has_children
 
 
@@ -103,9 +90,7 @@ def _longest(vectors: VectorRange) -> float:
 
 
 @subroutine
-def _add_step(
-    total: VectorRange, so_far: VectorRange, early: VectorRange, late: VectorRange, half: float
-) -> None:
+def _add_step(total: VectorRange, so_far: VectorRange, early: VectorRange, late: VectorRange, half: float) -> None:
     total.base = so_far.base + (early.base + late.base) * half
     total.amplitude = so_far.amplitude + (early.amplitude + late.amplitude) * half
 

@@ -131,9 +131,7 @@ def _spawn(pools: Pools, row: int) -> None:
         for sequence in range(max(first, end - MAX_BURST), end):
             if pools.effort_left <= 0:
                 break
-            born = conceive(
-                pools, row, element_row, sequence, emitter.began + sequence * element.interval_ms * loops
-            )
+            born = conceive(pools, row, element_row, sequence, emitter.began + sequence * element.interval_ms * loops)
             if born != NONE and _live(pools, pools.particles[born]):
                 pools.counts.particles += 1
                 emitter.particle_count += 1

@@ -11,16 +11,7 @@ from iw4l_cache.records.shapes import NO_PART, Brush, Instance, Node, Shape
 from iw4l_cache.trace.sweep import is_removed
 from iw4l_player.effects.curves import Appearance, appear, appearance_bytes
 from iw4l_player.effects.places import inward, turn
-from iw4l_player.effects.tables import (
-    BLOCK_SURFACES,
-    MAX_MARK_QUADS,
-    MAX_MARKS,
-    Mark,
-    Particle,
-    Place,
-    Pools,
-    Surface,
-)
+from iw4l_player.effects.tables import BLOCK_SURFACES, MAX_MARK_QUADS, MAX_MARKS, Mark, Particle, Place, Pools, Surface
 from iw4l_player.render.scene import Quad
 
 LIFT = 0.1  # Off the surface, against z-fighting.
@@ -66,11 +57,7 @@ def stamp(pools: Pools, particle: Particle, material: int, place: Place) -> None
     mark, last = cutter.mark, pools.marks[(counts.marks + MAX_MARKS - 1) % MAX_MARKS]
     mark.origin, mark.radius, mark.normal, mark.part = place.origin, seen.width, place.forward, NO_PART
     mark.first_quad, mark.lit_at = counts.mark_quads, place.origin + place.forward * _LIGHT_LIFT
-    if (
-        counts.marks
-        and length(last.lit_at - mark.lit_at) < _SHARED_LIGHT
-        and dot(last.normal, mark.normal) > 0.9
-    ):
+    if counts.marks and length(last.lit_at - mark.lit_at) < _SHARED_LIGHT and dot(last.normal, mark.normal) > 0.9:
         mark.lit_at = last.lit_at
     assign(cutter.place, place)
     turn(cutter.place, Vec(0.0, 0.0, seen.rotation))
@@ -239,9 +226,7 @@ def _keep_face(pools: Pools, cutter: _Cutter, normal: Vec) -> None:
     """Trim the corners to the mark's box, and store them as a fan of quads."""
     mark, place = cutter.mark, cutter.place
     for side in range(6):
-        axis = (place.forward if side < 2 else place.left if side < 4 else place.up) * (
-            1.0 - 2.0 * (side & 1)
-        )
+        axis = (place.forward if side < 2 else place.left if side < 4 else place.up) * (1.0 - 2.0 * (side & 1))
         _trim(cutter, axis, place.origin + axis * (cutter.depth if side < 2 else mark.radius))
     for second in range(1, cutter.corner_count - 1, 2):
         if mark.quad_count == _MAX_QUADS:

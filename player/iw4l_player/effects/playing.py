@@ -81,14 +81,7 @@ class Playing:
         """Start an effect, which may have begun long ago. It takes an anchor's axes, and goes where that goes."""
         if effect != NONE and self._request_count < MAX_EMITTERS:
             when, where = (began, began + lasts), (origin, forward, up, anchor)
-            self._requests[self._request_count] = (
-                effect,
-                seed & 0xFFFFFFFF,
-                *when,
-                *where,
-                first_person,
-                scenery,
-            )
+            self._requests[self._request_count] = (effect, seed & 0xFFFFFFFF, *when, *where, first_person, scenery)
             self._request_count += 1
 
     def hold(self, key: Hashable, origin: ArrayLike, axes: ArrayLike) -> int:

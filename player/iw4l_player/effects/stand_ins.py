@@ -183,9 +183,7 @@ def _effects() -> list[Effect]:
             puff((1200, 500), _thinning(pale, 110, 7, 18, 26), FOREVER, 9, (0, 0), 6, lit),
             glow((40, 0), [(9, fire), (4, ember)], FOREVER, 8),
         ],
-        StandIn.SMOKING: [
-            puff((2000, 600), _billowing(180, 110, 6, 14, 22, 30), FOREVER, 160, (45, 35), 6, lit)
-        ],
+        StandIn.SMOKING: [puff((2000, 600), _billowing(180, 110, 6, 14, 22, 30), FOREVER, 160, (45, 35), 6, lit)],
         StandIn.BURNING: [
             puff((2200, 600), _billowing(45, 150, 8, 18, 28, 38), FOREVER, 150, (55, 45), 7, lit),
             glow((450, 250), [(7, ember), (12, flame), (5, ember)], FOREVER, 40, (45, 60), 14),
@@ -203,10 +201,7 @@ def _picture(name: str, shade: Any, alpha: np.ndarray, target: BlendFactor) -> l
     data = np.concatenate([np.rint(255 * level).astype(np.uint8).ravel() for level in levels])
     image = Image(name, usage=ImageUsage.COLOR, width=_SIDE, height=_SIDE, levels=len(levels), data=data)
     marks = target == BlendFactor.SOURCE_COLOR
-    factors = (
-        (BlendFactor.ZERO if marks else BlendFactor.SOURCE_ALPHA, BlendFactor.ZERO),
-        (target, BlendFactor.ONE),
-    )
+    factors = ((BlendFactor.ZERO if marks else BlendFactor.SOURCE_ALPHA, BlendFactor.ZERO), (target, BlendFactor.ONE))
     state = render_state(
         blend=True,
         source_factor=factors[0],
@@ -221,13 +216,7 @@ def _picture(name: str, shade: Any, alpha: np.ndarray, target: BlendFactor) -> l
     texture = MaterialTexture(name_hash("colorMap"), name, clamp=(True, True, True))
     order = SortKey.IMPACT_MARK if marks else SortKey.EFFECT
     material = Material(
-        name,
-        "",
-        np.array([state]),
-        first_state,
-        (texture,),
-        sort_key=order.value,
-        camera_region=CameraRegion.EMISSIVE,
+        name, "", np.array([state]), first_state, (texture,), sort_key=order.value, camera_region=CameraRegion.EMISSIVE
     )
     return [image, material]
 

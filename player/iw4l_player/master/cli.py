@@ -71,9 +71,7 @@ def _limit_option(flag: str, field: str, span: click.IntRange, text: str) -> Any
 )
 @_limit_option("--max-rooms", "rooms", click.IntRange(1, MAX_ROOMS), "Rooms on the list.")
 @_limit_option("--per-address", "per_address", click.IntRange(min=1), "Connections from one address.")
-@_limit_option(
-    "--relay-limit", "relay", click.IntRange(min=0), "Relayed kB a second in all; 0 relays nothing."
-)
+@_limit_option("--relay-limit", "relay", click.IntRange(min=0), "Relayed kB a second in all; 0 relays nothing.")
 @click.version_option(VERSION)
 def command(folder: str | None, listen: Address | None, **limits: int) -> None:
     """List rooms, introduce players to hosts, and relay for those who cannot reach each other.
@@ -105,9 +103,7 @@ def _port(folder: Path, listen: Address | None) -> UdpTransport:
     except Iw4lError as error:
         if getattr(error.__cause__, "errno", None) == errno.EADDRINUSE:
             raise
-        raise Iw4lError(
-            f"{error} Behind a router, forward that port and use --listen {address.port}."
-        ) from error
+        raise Iw4lError(f"{error} Behind a router, forward that port and use --listen {address.port}.") from error
 
 
 @command.command("init")
@@ -124,9 +120,7 @@ def init(address: Address | None, folder: str | None) -> None:
     place = _folder(folder)
     kept = (place / KEY).exists()
     server = initialise(place, address)
-    say(
-        f"{'Kept' if kept else 'Wrote'} {place / KEY}\n  It is secret. With a new one, players need a new file."
-    )
+    say(f"{'Kept' if kept else 'Wrote'} {place / KEY}\n  It is secret. With a new one, players need a new file.")
     say(f"Wrote {place / SERVER_FILE}\n  Hand it to players. It sends them to {server.address}.")
     if server.address.is_loopback:
         say("  Only this computer can reach that address. For others, run `iw4l-master init HOST`.")

@@ -105,9 +105,7 @@ class Exchange:
         if len(self.members) >= self.limits.connections:
             raise Iw4lError("The master is full.")
         if self._networks[origin.network] >= self.limits.per_address:
-            raise Iw4lError(
-                f"The master takes {counted(self.limits.per_address, 'connection')} from one address."
-            )
+            raise Iw4lError(f"The master takes {counted(self.limits.per_address, 'connection')} from one address.")
         self._networks[origin.network] += 1
         member = Member(line, origin)
         self.members[member.ticket] = member

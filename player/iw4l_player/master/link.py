@@ -123,9 +123,7 @@ class Link:
             )
         self.address, self._silence = untried.pop(0), 0.0
         try:
-            self._socket = socket.socket(
-                socket.AF_INET6 if self.address.is_ipv6 else socket.AF_INET, socket.SOCK_DGRAM
-            )
+            self._socket = socket.socket(socket.AF_INET6 if self.address.is_ipv6 else socket.AF_INET, socket.SOCK_DGRAM)
             self._socket.setblocking(False)
             self._socket.connect(self.address)
         except OSError:

@@ -159,10 +159,7 @@ def cleaned(advert: Advert) -> Advert:
     if min(counts) < 0 or max(counts) > _MAX_COUNT:
         raise DataError("A room has an impossible number of players.")
     return msgspec.structs.replace(
-        advert,
-        name=plain(advert.name, MAX_TITLE),
-        map=plain(advert.map, MAX_TITLE),
-        mode=plain(advert.mode, _MAX_MODE),
+        advert, name=plain(advert.name, MAX_TITLE), map=plain(advert.map, MAX_TITLE), mode=plain(advert.mode, _MAX_MODE)
     )
 
 

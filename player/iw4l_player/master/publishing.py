@@ -28,9 +28,7 @@ class Publisher:
     Without a `name` the room takes the advert's, and a number after it if that is taken.
     """
 
-    def __init__(
-        self, server: ServerFile, udp: UdpTransport | None, name: str, tell: Callable[[str], None]
-    ) -> None:
+    def __init__(self, server: ServerFile, udp: UdpTransport | None, name: str, tell: Callable[[str], None]) -> None:
         self.server = server
         self.relay = HostRelay()
         self.listed: str | None = None  # The room's name, while it is on the list.

@@ -124,7 +124,5 @@ def target_of(introduction: Introduction, master: Address | None) -> Address | N
     if ip.is_loopback:
         allowed = master.is_loopback
     else:
-        allowed = not (
-            ip.is_multicast or ip.is_unspecified or ip.is_reserved or ip.is_link_local or "%" in host
-        )
+        allowed = not (ip.is_multicast or ip.is_unspecified or ip.is_reserved or ip.is_link_local or "%" in host)
     return Address(str(ip), port) if allowed and not getattr(ip, "ipv4_mapped", None) else None

@@ -49,9 +49,7 @@ class Log:
 
 
 class Connection(QuicConnectionProtocol):
-    def __init__(
-        self, quic: QuicConnection, origin: Address, exchange: Exchange, log: Callable[[str], None]
-    ) -> None:
+    def __init__(self, quic: QuicConnection, origin: Address, exchange: Exchange, log: Callable[[str], None]) -> None:
         super().__init__(quic)
         self._origin, self._exchange, self._log = origin, exchange, log
         self._member: Member | None = None

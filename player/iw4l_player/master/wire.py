@@ -61,9 +61,7 @@ def configuration(**particulars: Any) -> QuicConfiguration:
 def send_bytes(quic: QuicConnection, stream_id: int, data: bytes) -> bool:
     """False if the other end has stopped reading."""
     stream = quic._streams.get(stream_id)
-    if not quic.can_send_stream_data(stream_id) or (
-        stream and len(stream.sender._buffer) > _MAX_QUEUED_BYTES
-    ):
+    if not quic.can_send_stream_data(stream_id) or (stream and len(stream.sender._buffer) > _MAX_QUEUED_BYTES):
         return False
     quic.send_stream_data(stream_id, data)
     return True

@@ -95,9 +95,7 @@ class Channel:
         while len(datagrams) < _LAST_SLICES and (piece := self.outbox.take(now)):
             datagrams.append(self._packet(now, 1, piece, b""))
             self.outbox.skip(len(piece))
-        return datagrams + [
-            self._packet(now, _FAREWELL, b"", reason[:_ROOM]) for _ in range(_FAREWELL_COPIES)
-        ]
+        return datagrams + [self._packet(now, _FAREWELL, b"", reason[:_ROOM]) for _ in range(_FAREWELL_COPIES)]
 
     def open(self, datagram: bytes, now: float) -> Delivery | None:
         """None for a forgery or a replay. DataError means that the other end itself breaks the protocol."""

@@ -66,13 +66,9 @@ class Client:
             self._knock_again(now)
             return
         if channel.is_dead(now):
-            raise Iw4lError(
-                f"Lost the connection: the host has not answered for {SILENCE_SECONDS:g} seconds."
-            )
+            raise Iw4lError(f"Lost the connection: the host has not answered for {SILENCE_SECONDS:g} seconds.")
         if feed and feed.reader.newest != newest:
-            feed.clock.sample(
-                feed.reader.newest, now, channel.round_trip, max(channel.loss_in, channel.loss_out)
-            )
+            feed.clock.sample(feed.reader.newest, now, channel.round_trip, max(channel.loss_in, channel.loss_out))
         if channel.is_due(now):
             self.keep_alive(now)
 
@@ -133,9 +129,7 @@ class Client:
 
     def _knock_again(self, now: float) -> None:
         if now > self._give_up_at:
-            raise NoAnswerError(
-                f"No host answers at {self.host}. Check the address, and that UDP can reach it."
-            )
+            raise NoAnswerError(f"No host answers at {self.host}. Check the address, and that UDP can reach it.")
         if now >= self._knock_at:
             self._knock_at = now + _KNOCK_AGAIN_SECONDS
             self._send([self._knock.request])

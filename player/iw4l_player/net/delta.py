@@ -123,9 +123,7 @@ def _code_column(
         guess += _number(snapshot.state, column.guide, width, step)
         guess -= _number(base.state, column.guide, width, step)
     elif column.guess == Guess.TRAVEL and not own:
-        speed = _number(snapshot.state, column.guide, width, 1.0) + _number(
-            base.state, column.guide, width, 1.0
-        )
+        speed = _number(snapshot.state, column.guide, width, 1.0) + _number(base.state, column.guide, width, 1.0)
         guess += int(speed * 0.5 * clamp(snapshot.tick - base.tick, 0.0, 100.0) * TICK / step)
     miss = code_number(coder, odds, first, mood, _wrapped(number - guess, width))
     if column.guess != Guess.NOW:
@@ -146,9 +144,7 @@ def _code_events(coder: Coder, plan: Plan, news: News, count: int, player: int, 
             return MALFORMED
         event, node = news.events[row], 1
         for place in range(_KIND_BITS - 1, -1, -1):
-            node = 2 * node + code_bit(
-                coder, odds.kinds, (kind << _KIND_BITS) + node, event.kind >> place & 1
-            )
+            node = 2 * node + code_bit(coder, odds.kinds, (kind << _KIND_BITS) + node, event.kind >> place & 1)
         kind = node - (1 << _KIND_BITS)
         if kind >= EVENT_KINDS:
             return MALFORMED
@@ -163,9 +159,7 @@ def _code_events(coder: Coder, plan: Plan, news: News, count: int, player: int, 
 
 
 @subroutine
-def _code_event(
-    coder: Coder, plan: Plan, event: Array[u8], example: Array[u8], odds: Odds, kind: int
-) -> None:
+def _code_event(coder: Coder, plan: Plan, event: Array[u8], example: Array[u8], odds: Odds, kind: int) -> None:
     for column in plan.event_columns:
         offset, width, step = column.start, column.width, column.step
         guess = _number(example, offset, width, step)

@@ -67,7 +67,5 @@ def fair_loadout(arsenal: Arsenal, kit: Kit) -> Loadout:
     primary, secondary, lethal, tactical = (
         name if name in slot else "" for name, slot in zip(names, slots, strict=True)
     )
-    first, second, third = (
-        next((perk for perk in slot if perks & Perk[perk.upper()]), "") for slot in PERK_SLOTS
-    )
+    first, second, third = (next((perk for perk in slot if perks & Perk[perk.upper()]), "") for slot in PERK_SLOTS)
     return loadout_of(arsenal, PlayerClass(primary, secondary, lethal, tactical, (first, second, third)))

@@ -133,9 +133,7 @@ class Host:
             if (admission := self._gate.admit(join, peer, now)) is None:
                 return
             channel = Channel(admission.keys, now, most_parts=1)
-            caller = self._callers[transport, peer] = Guest(
-                transport, peer, channel, join, admission.accept, now
-            )
+            caller = self._callers[transport, peer] = Guest(transport, peer, channel, join, admission.accept, now)
             if len(self._callers) > MAX_CALLERS:
                 del self._callers[next(iter(self._callers))]
         transport.send(caller.accept, peer)
@@ -152,9 +150,7 @@ class Host:
         if earlier := self._guests.get((transport, peer)):
             self.dismiss(earlier, now, "Somebody else has joined from this address.", "lost the connection.")
         if len(self._guests) + (self.local != NOBODY) >= MAX_PLAYERS:  # Bots give up their seats.
-            caller.send(
-                caller.channel.farewell(now, f"The match is full: it takes {MAX_PLAYERS} players.".encode())
-            )
+            caller.send(caller.channel.farewell(now, f"The match is full: it takes {MAX_PLAYERS} players.".encode()))
             return
         self._guests[transport, peer] = self._callers.pop((transport, peer))
         caller.idle_since = now
@@ -187,9 +183,7 @@ class Host:
             if not guest.chat.allows(now):
                 guest.tell(Said("", "You are talking too fast: that was not passed on."))
             elif guest.name:
-                self.say(
-                    guest.seat.player if guest.seat else NOBODY, guest.name, message.text, message.team_only
-                )
+                self.say(guest.seat.player if guest.seat else NOBODY, guest.name, message.text, message.team_only)
         elif self.table and isinstance(message, Request):
             self.table.ask(guest, message, now)
         elif self.table and isinstance(message, Ready) and message.match == self.table.number:

@@ -168,9 +168,7 @@ class Prediction:
 
 
 def _outcome(player: Player) -> _Outcome:
-    return _Outcome(
-        (player.pose.life, player.status), player.origin, player.velocity, player.hands.raw.tobytes()
-    )
+    return _Outcome((player.pose.life, player.status), player.origin, player.velocity, player.hands.raw.tobytes())
 
 
 def prepare(world: World) -> None:

@@ -170,10 +170,7 @@ class Reader:
         known = min(max(self._lasting - first, 0), lasting)
         repeated = bisect_right(events["tick"].tolist(), self.newest, lasting)
         self._lasting = max(self._lasting, first + lasting)
-        runs = (
-            raw[start * EVENT_BYTES : end * EVENT_BYTES]
-            for start, end in ((known, lasting), (repeated, count))
-        )
+        runs = (raw[start * EVENT_BYTES : end * EVENT_BYTES] for start, end in ((known, lasting), (repeated, count)))
         return np.frombuffer(b"".join(runs), Event.dtype)
 
 

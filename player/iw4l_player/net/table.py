@@ -68,9 +68,7 @@ class Table:
             if answered is request:
                 return
         elif request.verb == Verb.CLASS:
-            add_order(
-                match.inputs, Verb.CLASS, seat.player, loadout=fair_loadout(match.world.arsenal, request.kit)
-            )
+            add_order(match.inputs, Verb.CLASS, seat.player, loadout=fair_loadout(match.world.arsenal, request.kit))
         elif request.verb == Verb.RENAME:
             guest.name = _name(request.name)
             add_order(match.inputs, Verb.RENAME, seat.player, guest.name)

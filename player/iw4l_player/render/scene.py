@@ -170,9 +170,7 @@ class Scene:
         if not group.count or first + group.count > MAX_PLACED or first_bone + group.bone_count > MAX_BONES:
             return
         self.placed_count, self.bone_count = first + group.count, first_bone + group.bone_count
-        self._placed_bytes[first * PLACED.itemsize : self.placed_count * PLACED.itemsize] = b"".join(
-            group.rows
-        )
+        self._placed_bytes[first * PLACED.itemsize : self.placed_count * PLACED.itemsize] = b"".join(group.rows)
         self._bone_bytes[first_bone * _BONE_BYTES : self.bone_count * _BONE_BYTES] = b"".join(group.poses)
         if first_bone and group.bone_count:
             starts = self.placed["first_bone"][first : self.placed_count]

@@ -35,9 +35,7 @@ class Stage:
         self.level = scope.find_only(Level) or Level(scope.map_name)
         self.frame = frame = Frame()
         self.textures = Textures(frame.library)
-        self.materials = Materials(
-            frame.library, self.textures, sun_fog=bool(self.level.fog and self.level.fog.sun)
-        )
+        self.materials = Materials(frame.library, self.textures, sun_fog=bool(self.level.fog and self.level.fog.sun))
         self.models = Models(frame.library, self.materials)
         add_lighting(frame.site, scope, self.world, self.textures)
         self.fixed = add_site(frame.site, scope, self.world, self.models, self.materials)
@@ -91,9 +89,7 @@ class Stage:
         site = self.frame.site
         fog, height_fog = fog_constants(self.level.fog if shown else None, site.exposure)
         constants = map_constants(site, self.world.daylight) | fog
-        self.frame.view_rows.rows.reshape(tables.VIEW_COUNT, -1, 4)[:, list(constants)] = list(
-            constants.values()
-        )
+        self.frame.view_rows.rows.reshape(tables.VIEW_COUNT, -1, 4)[:, list(constants)] = list(constants.values())
         site.height_fog = Row(*height_fog)
 
     def _make_room(self) -> None:
@@ -107,9 +103,7 @@ class Stage:
             "pending_cells": len(frame.site.cells),
             "marks": len(frame.site.boxes) // MARKS_IN_A_WORD + 1,
             "found": len(frame.site.boxes) + 1,
-            **dict.fromkeys(
-                ("entries", "order", "spare", "draws", "commands", "batches"), tables.MAX_ENTRIES + 1
-            ),
+            **dict.fromkeys(("entries", "order", "spare", "draws", "commands", "batches"), tables.MAX_ENTRIES + 1),
         }.items():
             empty = getattr(frame, field).rows
             setattr(frame, field, np.zeros((count, *empty.shape[1:]), empty.dtype))

@@ -15,9 +15,7 @@ from iw4l_player.sim.terms import Streak
 
 def choices_after(session: Session, pages: Iterable[str], words: list[str]) -> list[str]:
     commands = [name.split() for name in session.console.commands]
-    offered = [
-        name[len(words)] for name in commands if len(name) > len(words) and name[: len(words)] == words
-    ]
+    offered = [name[len(words)] for name in commands if len(name) > len(words) and name[: len(words)] == words]
     try:
         return [*offered, *_arguments(session, pages, words)]
     except Iw4lError:  # The command itself will say what is wrong with the cache.

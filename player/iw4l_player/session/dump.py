@@ -18,9 +18,7 @@ def describe_match(match: Match) -> dict[str, Any]:
         "phase": Phase(state.match.phase).name.lower(),
         "round": state.match.round,
         "scores": {team.name.lower(): state.match.scores[team] for team in (Team.ALLIES, Team.AXIS)},
-        "players": [
-            _describe_player(match, player) for player in state.players if player.status != Status.ABSENT
-        ],
+        "players": [_describe_player(match, player) for player in state.players if player.status != Status.ABSENT],
         "objectives": [
             {
                 "kind": SiteKind(site.kind).name.lower(),

@@ -159,9 +159,7 @@ class Hosting(Companion):
             pings = host.pings
             self._session.companion(Interface).pings = pings.milliseconds
             self._session.companion(Recorder).lags = pings.lags
-            timeline.counter(
-                "guests", count=len(host.guests), worst_ping=max(pings.milliseconds.values(), default=0)
-            )
+            timeline.counter("guests", count=len(host.guests), worst_ping=max(pings.milliseconds.values(), default=0))
 
     def match_ended(self, match: Match) -> None:
         if self._serving:

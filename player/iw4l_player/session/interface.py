@@ -122,9 +122,7 @@ class Interface(Companion):
         bound = session.profile.bindings.get(key, "")
         self.by_pad, self._letter_used = key in PAD, False
         key = "enter" if key == "kp_enter" and not self.playing else key
-        typing = (
-            self.console_open or self.chat_line or (menu.is_open and (menu.field or menu.page.searchable))
-        )
+        typing = self.console_open or self.chat_line or (menu.is_open and (menu.field or menu.page.searchable))
         if self.playing or (bound in _EVERYWHERE and not menu.awaits_key and not (typing and len(key) == 1)):
             self._letter_used = True
             # A key that was already down when the menu or the chat line closed only repeats.

@@ -28,9 +28,7 @@ class Library(Companion):
         """By game and name. A prefix is used only where another game has a map of that name."""
         options = self._session.options
         store = Store(options.cache)
-        found = {
-            (info.game, info.name) for entry in store.entries(options.install) for info in entry.manifest.maps
-        }
+        found = {(info.game, info.name) for entry in store.entries(options.install) for info in entry.manifest.maps}
         listed, names = {}, [name for _, name in found]
         for game, bare in sorted(found, key=lambda pair: (GAMES.index(pair[0]), pair[1])):
             scope = store.open_map(f"{game}:{bare}", options.install)

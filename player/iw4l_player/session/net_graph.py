@@ -45,9 +45,7 @@ class NetGraph:
         channel, totals = client.channel, self._totals
         if channel is None or self._session.ticks % _SAMPLE_TICKS:
             return
-        totals.append(
-            _Totals(time.perf_counter(), channel.bytes_in, channel.bytes_out, prediction.corrections)
-        )
+        totals.append(_Totals(time.perf_counter(), channel.bytes_in, channel.bytes_out, prediction.corrections))
         self._round_trips.append(1000 * channel.round_trip)
         seconds, *counts = (new - old for new, old in zip(totals[-1], totals[0], strict=True))
         down, up, corrections = (count / max(seconds, TICK) for count in counts)

@@ -66,24 +66,14 @@ class Picture:
             for model in faction.rig.models:
                 self.stage.add_model(model)
         names = [found.model for found in layout.placed] + [prop.model for prop in layout.props]
-        self._ask_for(
-            world.scope, [*names, *(found.wreck for found in layout.destructibles), FLAG_MODEL, BOMB_MODEL]
-        )
+        self._ask_for(world.scope, [*names, *(found.wreck for found in layout.destructibles), FLAG_MODEL, BOMB_MODEL])
         for stock in default_classes(arsenal).values():
             for weapon in filter(
                 None, map(arsenal.find, (stock.primary, stock.secondary, stock.lethal, stock.tactical))
             ):
                 record = arsenal.weapon(weapon)
-                names = [
-                    name
-                    for look in range(len(world.cast.factions))
-                    for name in self.hands.models(weapon, look)
-                ]
-                names += [
-                    record.text("worldModel"),
-                    record.text("projectileModel"),
-                    *record.world_attachments,
-                ]
+                names = [name for look in range(len(world.cast.factions)) for name in self.hands.models(weapon, look)]
+                names += [record.text("worldModel"), record.text("projectileModel"), *record.world_attachments]
                 self._ask_for(arsenal.scope(weapon), names)
 
     def _ask_for(self, scope: Scope, names: Iterable[str]) -> None:
@@ -127,9 +117,7 @@ class Picture:
     def _camera(self, frame: Frame, size: tuple[int, int], fov: float, eye: FreeEye | None) -> Camera:
         seconds = frame.time / 1000
         if eye:
-            return Camera(
-                tuple(eye.origin), (eye.pitch, eye.yaw, 0), eye.fov or widened_fov(fov, size), seconds
-            )
+            return Camera(tuple(eye.origin), (eye.pitch, eye.yaw, 0), eye.fov or widened_fov(fov, size), seconds)
         if self.view:
             return Camera(self.view.origin, self.view.angles, widened_fov(self._zoomed(fov), size), seconds)
         return Camera(*frame.world.layout.intermission, widened_fov(fov, size), seconds)
@@ -179,6 +167,4 @@ class Picture:
     def _handle(self, thing: Drawn) -> int:
         if thing.brush_model:
             return self.stage.brush_model(thing.brush_model)
-        return (
-            self.stage.add_model(thing.record) if thing.record else self.stage.model(thing.model, thing.scope)
-        )
+        return self.stage.add_model(thing.record) if thing.record else self.stage.model(thing.model, thing.scope)

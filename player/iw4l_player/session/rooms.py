@@ -34,9 +34,7 @@ class Rooms(Companion):
         from iw4l_player.master.server_file import read_server_file
 
         if not self._session.settings.master:
-            raise Iw4lError(
-                "No master is chosen. Give its .iw4l-server file with --master, or `master FILE`."
-            )
+            raise Iw4lError("No master is chosen. Give its .iw4l-server file with --master, or `master FILE`.")
         return read_server_file(typed_path(self._session.settings.master))
 
     def choose(self, file: str) -> None:

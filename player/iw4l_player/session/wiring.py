@@ -5,17 +5,7 @@ from collections.abc import Callable
 from iw4l_player.console.commands import Commands
 from iw4l_player.session.bots import Bots
 from iw4l_player.session.chat import Chat
-from iw4l_player.session.commands import (
-    basics,
-    bots,
-    demos,
-    inspection,
-    matches,
-    network,
-    player,
-    rooms,
-    screens,
-)
+from iw4l_player.session.commands import basics, bots, demos, inspection, matches, network, player, rooms, screens
 from iw4l_player.session.hosting import Hosting
 from iw4l_player.session.interface import Interface
 from iw4l_player.session.joining import Joining

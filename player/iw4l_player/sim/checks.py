@@ -26,9 +26,7 @@ _DETAILS: dict[Kind, type[IntEnum]] = {
     Kind.STREAK_USED: Streak, Kind.OBJECTIVE: Deed, Kind.PHASE: Phase,
 }  # fmt: skip
 _DETAIL_LIMITS = np.array([len(_DETAILS[kind]) if kind in _DETAILS else 2 for kind in Kind])
-_NEEDS_PLAYER = ~np.isin(
-    list(Kind), (Kind.NONE, Kind.GLASS, Kind.WEAR, Kind.PROP_BROKEN, Kind.OBJECTIVE, Kind.PHASE)
-)
+_NEEDS_PLAYER = ~np.isin(list(Kind), (Kind.NONE, Kind.GLASS, Kind.WEAR, Kind.PROP_BROKEN, Kind.OBJECTIVE, Kind.PHASE))
 
 
 class _Column(NamedTuple):
@@ -85,9 +83,7 @@ def _check_events(world: World, events: np.ndarray) -> None:
     for kind, table in rows.items():
         bad |= (kinds == kind) & ((events["value"] < 0) | (events["value"] >= len(table)))
     if bad.any():
-        raise DataError(
-            f"An event of the kind {Kind(kinds[bad.argmax()]).name} names something that does not exist."
-        )
+        raise DataError(f"An event of the kind {Kind(kinds[bad.argmax()]).name} names something that does not exist.")
 
 
 def first_difference(one: Struct, other: Struct) -> str | None:

@@ -22,14 +22,7 @@ _MOST_DAMAGE = 10_000.0
 
 @subroutine
 def hurt(
-    tables: Tables,
-    state: State,
-    victim: Player,
-    attacker: int,
-    amount: float,
-    weapon: int,
-    cause: int,
-    direction: Vec,
+    tables: Tables, state: State, victim: Player, attacker: int, amount: float, weapon: int, cause: int, direction: Vec
 ) -> None:
     """Team mates cannot hurt each other. `direction` is that of the blow."""
     points = int(clamp(amount + 0.5, 0.0, _MOST_DAMAGE))

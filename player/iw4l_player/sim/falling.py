@@ -20,9 +20,7 @@ _CORPSE_SIZE = 10.0
 
 
 @subroutine
-def tumble(
-    tables: Tables, state: State, centre: Vec, velocity: Vec, size: float, bounce: float
-) -> tuple[Vec, Vec]:
+def tumble(tables: Tables, state: State, centre: Vec, velocity: Vec, size: float, bounce: float) -> tuple[Vec, Vec]:
     """A tick's fall of a cube that reaches `size` from its centre. With no velocity, it has come to rest."""
     if dot(velocity, velocity) == 0.0 or centre.z < tables.mins.z:
         return centre, ZERO
@@ -67,15 +65,11 @@ def settle(tables: Tables, state: State) -> None:
         if pickup.slot.weapon and state.time > pickup.dropped_at + _PICKUP_MS:
             clear(pickup)
         elif pickup.slot.weapon:
-            pickup.origin, pickup.velocity = tumble(
-                tables, state, pickup.origin, pickup.velocity, _PICKUP_SIZE, 0.2
-            )
+            pickup.origin, pickup.velocity = tumble(tables, state, pickup.origin, pickup.velocity, _PICKUP_SIZE, 0.2)
     for corpse in state.corpses:
         if corpse.present:
             pose, lift = corpse.pose, UP * _CORPSE_SIZE
-            centre, corpse.velocity = tumble(
-                tables, state, pose.origin + lift, corpse.velocity, _CORPSE_SIZE, 0.0
-            )
+            centre, corpse.velocity = tumble(tables, state, pose.origin + lift, corpse.velocity, _CORPSE_SIZE, 0.0)
             pose.origin = centre - lift
             advance(tables.bodies, pose.legs, 1.0)
             advance(tables.bodies, pose.torso, 1.0)

@@ -34,15 +34,7 @@ from iw4l_cache.spans import reduce_spans
 from iw4l_player.sim import names
 from iw4l_player.sim.rules.mode import Goal, Mode
 from iw4l_player.sim.tables import Explosive, Hazard, Hull, Prop, Site, Spawn, Tables
-from iw4l_player.sim.terms import (
-    MAX_DESTRUCTIBLES,
-    MAX_OBJECTIVES,
-    MAX_PANES,
-    WORLD_EDGE,
-    SiteKind,
-    Stance,
-    Team,
-)
+from iw4l_player.sim.terms import MAX_DESTRUCTIBLES, MAX_OBJECTIVES, MAX_PANES, WORLD_EDGE, SiteKind, Stance, Team
 from iw4l_player.sim.volumes import Volumes
 
 _STARTS_OFF, _HURTS_SLOWLY = 1, 16  # A trigger_hurt's `spawnflags`.
@@ -88,9 +80,7 @@ class Layout:
         goals = mode.goals(self.entities) if mode.goals else []
         goals.sort(key=lambda goal: (goal.kind, goal.label.lower()))
         if mode.goals and not goals:
-            raise Iw4lError(
-                f"The map '{scope.map_name}' has no objectives for {mode.title}. Choose another mode."
-            )
+            raise Iw4lError(f"The map '{scope.map_name}' has no objectives for {mode.title}. Choose another mode.")
         self._note_excess("objectives", len(goals), MAX_OBJECTIVES, "do not count")
         del goals[MAX_OBJECTIVES:]
         tables.sites = Site.table([self._site(goal, row) for row, goal in enumerate(goals)])
@@ -122,15 +112,11 @@ class Layout:
 
     def _note_excess(self, things: str, count: int, room: int, fate: str) -> None:
         if count > room:
-            self.shortfalls.append(
-                f"has {count:,} {things}, and a match has room for {room:,}: the rest {fate}"
-            )
+            self.shortfalls.append(f"has {count:,} {things}, and a match has room for {room:,}: the rest {fate}")
 
     def _spawns(self, mode: Mode) -> list[Spawn]:
         of_class = self.entities.of_class
-        anyone = next(
-            filter(None, map(of_class, (*mode.spawns, *names.FALLBACK_SPAWNS))), self.entities.spawns()
-        )
+        anyone = next(filter(None, map(of_class, (*mode.spawns, *names.FALLBACK_SPAWNS))), self.entities.spawns())
         sides = [(Team.NONE, anyone)]
         for first, second in mode.starts:
             if of_class(first) and of_class(second):
@@ -187,9 +173,7 @@ class Layout:
             if kind := _explosive_kind(entity):
                 self.destructibles.append(Destructible(part, kind, self._wreck(model, kind)))
                 numbers = {field: getattr(kind, field) for field in Explosive.FIELDS if field in kind._fields}
-                explosives.append(
-                    Explosive(part=part, centre=origin + middle_of_model(model) @ axes, **numbers)
-                )
+                explosives.append(Explosive(part=part, centre=origin + middle_of_model(model) @ axes, **numbers))
         self._note_excess("cars, barrels and tanks", len(explosives), MAX_DESTRUCTIBLES, "cannot explode")
         del self.destructibles[MAX_DESTRUCTIBLES:]
         self._tables.explosives = Explosive.table(explosives[:MAX_DESTRUCTIBLES])
@@ -233,9 +217,7 @@ class Layout:
                 props.append(self._prop(entity, model, axes))
                 self.placed.append(Placed(part, model.name, 0, entity.origin, axes))
             elif model or entity.brush_model:
-                self.placed.append(
-                    Placed(-1, entity.model if model else "", entity.brush_model, entity.origin, axes)
-                )
+                self.placed.append(Placed(-1, entity.model if model else "", entity.brush_model, entity.origin, axes))
         self._tables.props = Prop.table(props)
 
     def _prop(self, entity: DynamicEntity, model: Model, axes: np.ndarray) -> Prop:

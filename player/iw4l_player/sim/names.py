@@ -19,11 +19,7 @@ ROOT_BONE = "tag_origin"
 HEAD_BONE = "j_spine4"
 GUN_BONES = ("tag_weapon_right", "tag_inhand")
 LEFT_GUN_BONE = "tag_weapon_left"
-AIM_BONES = {
-    ("back_low", "j_spinelower"): 0.2,
-    ("back_mid", "j_spineupper"): 0.3,
-    ("back_up", "j_spine4"): 0.5,
-}
+AIM_BONES = {("back_low", "j_spinelower"): 0.2, ("back_mid", "j_spineupper"): 0.3, ("back_up", "j_spine4"): 0.5}
 ANIMATION_SCRIPT = "mp/playeranim.script"
 
 # First person.
@@ -38,18 +34,7 @@ MINE_WORDS = ("claymore", "bouncingbetty")
 AKIMBO_WORDS = ("akimbo",)
 # Placeholders, streaks and vehicles' guns pass for rifles in all but the first word of their names.
 NOT_FOR_CLASSES = frozenset(
-    {
-        "defaultweapon",
-        "killstreak",
-        "ac130",
-        "cobra",
-        "harrier",
-        "pavelow",
-        "sentry",
-        "turret",
-        "autoturret",
-        "dog",
-    }
+    {"defaultweapon", "killstreak", "ac130", "cobra", "harrier", "pavelow", "sentry", "turret", "autoturret", "dog"}
 )
 # Streaks borrow the models, effects and sounds of these.
 PREDATOR_WEAPONS = ("remotemissile_projectile_mp", "rpg_mp", "at4_mp")
@@ -204,11 +189,7 @@ HARD_LANDING_SOUNDS = ("land_damage",)
 IMPACT_SOUNDS = {  # By a weapon's `impactType`.
     "bullet_small": ("bullet_small{exit}_{surface}",),
     "bullet_large": ("bullet_large{exit}_{surface}", "bullet_small{exit}_{surface}"),
-    "bullet_ap": (
-        "bullet_ap{exit}_{surface}",
-        "bullet_large{exit}_{surface}",
-        "bullet_small{exit}_{surface}",
-    ),
+    "bullet_ap": ("bullet_ap{exit}_{surface}", "bullet_large{exit}_{surface}", "bullet_small{exit}_{surface}"),
     "shotgun": ("bulletspray_small{exit}_{surface}", "bullet_small{exit}_{surface}"),
     "grenade_explode": ("grenade_explode_{surface}",),
     "rocket_explode": ("rocket_explode_{surface}", "grenade_explode_{surface}"),

@@ -1,16 +1,7 @@
 """What can be broken or knocked about: glass, barrels and cars, and loose props."""
 
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.maths import (
-    clamp,
-    compose,
-    cross,
-    dot,
-    length,
-    rotate,
-    turn_about,
-    unit,
-)
+from iw4l_cache.native.maths import clamp, compose, cross, dot, length, rotate, turn_about, unit
 from iw4l_cache.native.structs import clear
 from iw4l_cache.native.vector import UP, Vec
 from iw4l_cache.trace.sweep import is_removed
@@ -101,9 +92,7 @@ def shove_props(tables: Tables, state: State, start: Vec, end: Vec, reach: float
             prop = tables.props[loose.prop]
             strength = 1.0 - closest_pass(start, end, loose.centre)[0] / (prop.radius + reach)
             if strength > 0.0:
-                _shove(
-                    tables, state, loose, unit(loose.centre - start), damage * (strength if reach else 1.0)
-                )
+                _shove(tables, state, loose, unit(loose.centre - start), damage * (strength if reach else 1.0))
 
 
 @subroutine
@@ -143,9 +132,7 @@ def move_props(tables: Tables, state: State) -> None:
             continue
         prop = tables.props[loose.prop]
         if dot(loose.velocity, loose.velocity) > 0.0:
-            loose.centre, loose.velocity = tumble(
-                tables, state, loose.centre, loose.velocity, prop.size, prop.bounce
-            )
+            loose.centre, loose.velocity = tumble(tables, state, loose.centre, loose.velocity, prop.size, prop.bounce)
             turn = turn_about(unit(loose.spin), length(loose.spin) * TICK)
             loose.rotation, loose.moved_at = compose(turn, loose.rotation), state.time
         else:  # It topples onto its broadest side.

@@ -46,17 +46,10 @@ def warm_up(world: World) -> None:
 
 
 def trace(
-    world: World,
-    state: State,
-    start: Iterable[float],
-    end: Iterable[float],
-    player_box: bool,
-    everything: bool,
+    world: World, state: State, start: Iterable[float], end: Iterable[float], player_box: bool, everything: bool
 ) -> Hit:
     """A shot or a standing player, against brushes and terrain, or against the models in them too."""
-    mins, maxs = (
-        ((-RADIUS, -RADIUS, 0), (RADIUS, RADIUS, HEIGHTS[Stance.STAND])) if player_box else (ZERO, ZERO)
-    )
+    mins, maxs = ((-RADIUS, -RADIUS, 0), (RADIUS, RADIUS, HEIGHTS[Stance.STAND])) if player_box else (ZERO, ZERO)
     layers = Layer.WORLD | Layer.BRUSH_MODELS | Layer.STATIC_MODELS if everything else Layer.WORLD
     mask = PLAYER_MASK if player_box else SHOT_MASK
     return tracer.trace(world.tables.geometry, start, end, mask, layers, mins, maxs, state.scenery.removed)

@@ -86,9 +86,7 @@ def _run_world(tables: Tables, state: State) -> None:
     for row in range(len(tables.explosives)):
         if smoulder(tables, state, row):
             blown, attacker = tables.explosives[row], state.scenery.destructibles[row].attacker
-            splash(
-                tables, state, blown.centre, blown.radius, blown.inner_damage, blown.outer_damage, attacker, 0
-            )
+            splash(tables, state, blown.centre, blown.radius, blown.inner_damage, blown.outer_damage, attacker, 0)
     move_props(tables, state)
     settle(tables, state)
     if keep_time(state):

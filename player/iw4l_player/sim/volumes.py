@@ -4,15 +4,7 @@ import numpy as np
 
 from iw4l_cache.native.vector import Vec
 from iw4l_cache.records.collision import Collision
-from iw4l_cache.records.entities import (
-    Entities,
-    Entity,
-    angles_of,
-    number_of,
-    origin_of,
-    submodel_of,
-    trigger_of,
-)
+from iw4l_cache.records.entities import Entities, Entity, angles_of, number_of, origin_of, submodel_of, trigger_of
 from iw4l_cache.records.shapes import Plane
 from iw4l_cache.space import BOX_NORMALS, axes_from_angles, placed_box, reproducible
 from iw4l_player.sim.tables import Hull, Volume
@@ -62,6 +54,5 @@ class Volumes:
         low, high = placed_box(mins, maxs, origin, axes)
         self.hulls.append(Hull(mins=low, maxs=high, first_plane=len(self.planes), plane_count=len(normals)))
         self.planes += [
-            Plane(normal=normal, distance=distance)
-            for normal, distance in zip(normals, distances, strict=True)
+            Plane(normal=normal, distance=distance) for normal, distance in zip(normals, distances, strict=True)
         ]

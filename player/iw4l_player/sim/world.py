@@ -49,9 +49,7 @@ class World:
         """What the user should know of a map that plays, but not as it was meant to."""
         found = [f"The map '{self.scope.map_name}' {shortfall}." for shortfall in self.layout.shortfalls]
         if self.arsenal.left_out:
-            found.append(
-                f"A match has no room for the last {self.arsenal.left_out:,} of this game's weapons."
-            )
+            found.append(f"A match has no room for the last {self.arsenal.left_out:,} of this game's weapons.")
         return found
 
     @cached_property

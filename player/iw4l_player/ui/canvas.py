@@ -136,22 +136,14 @@ class Canvas:
         return self._patches[art] or (self.sprite(art.stand_in) if art.stand_in else None)
 
     def rect(
-        self,
-        x: float,
-        y: float,
-        width: float,
-        height: float,
-        color: Color = WHITE,
-        patch: Patch | None = None,
+        self, x: float, y: float, width: float, height: float, color: Color = WHITE, patch: Patch | None = None
     ) -> None:
         if width > 0 and height > 0:
             scale, (picture, uvs) = self.scale, patch or self.sprite("plain")
             left, top = round(x * scale), round(y * scale)
             right = max(round((x + width) * scale), left + 1)
             bottom = max(round((y + height) * scale), top + 1)
-            self._drawn.append(
-                _QUAD.pack(left, top, right, top, right, bottom, left, bottom, *uvs, *color, picture)
-            )
+            self._drawn.append(_QUAD.pack(left, top, right, top, right, bottom, left, bottom, *uvs, *color, picture))
 
     def fill(self, color: Color, patch: Patch | None = None) -> None:
         self.rect(0, 0, self.width, self.height, color, patch)
@@ -172,17 +164,13 @@ class Canvas:
         x, y = x * scale, y * scale
         cos, sin = math.cos(angle) * side * scale / 2, math.sin(angle) * side * scale / 2
         a, b, (picture, uvs) = sin - cos, sin + cos, self.sprite(name)
-        self._drawn.append(
-            _QUAD.pack(x + a, y - b, x + b, y + a, x - a, y + b, x - b, y - a, *uvs, *color, picture)
-        )
+        self._drawn.append(_QUAD.pack(x + a, y - b, x + b, y + a, x - a, y + b, x - b, y - a, *uvs, *color, picture))
 
     def icon_width(self, art: Art, height: float) -> float:
         self.art(art)
         return height * (art.aspect if self._patches[art] else 1)
 
-    def icon(
-        self, art: Art, x: float, y: float, height: float, color: Color = WHITE, align: float = LEFT
-    ) -> float:
+    def icon(self, art: Art, x: float, y: float, height: float, color: Color = WHITE, align: float = LEFT) -> float:
         """Draw it with its middle at the height `y`, and return its width."""
         width = self.icon_width(art, height)
         if patch := self.art(art):
@@ -190,14 +178,7 @@ class Canvas:
         return width
 
     def text(
-        self,
-        x: float,
-        y: float,
-        text: str,
-        style: Style,
-        color: Color,
-        align: float = LEFT,
-        room: float = math.inf,
+        self, x: float, y: float, text: str, style: Style, color: Color, align: float = LEFT, room: float = math.inf
     ) -> float:
         """Draw one line with its middle at the height `y`, cut short to fit `room`, and return its width."""
         line, scale = self._line(text, style, room), self.scale
@@ -246,8 +227,7 @@ class Canvas:
         self._fonts = {style: Font(style, self.scale, self._upload) for style in Style}
         sprites = small_sprites()
         images: dict[Hashable, np.ndarray] = {
-            name: np.pad(image, _GUTTER, "edge" if len(image) == 1 else "constant")
-            for name, image in sprites.items()
+            name: np.pad(image, _GUTTER, "edge" if len(image) == 1 else "constant") for name, image in sprites.items()
         }
         for style, font in self._fonts.items():
             images.update(((style, code), glyph) for code, glyph in font.glyphs.items())

@@ -13,12 +13,7 @@ _PAD, _LINE, _HEIGHT = 10, 19, 44
 
 
 def draw_graph(
-    canvas: "Canvas",
-    x: float,
-    y: float,
-    figures: Sequence[tuple[str, str]],
-    samples: Sequence[float],
-    limit: float,
+    canvas: "Canvas", x: float, y: float, figures: Sequence[tuple[str, str]], samples: Sequence[float], limit: float
 ) -> None:
     """A line marks `limit`, half way up, and samples above it are red. With tuples it suits `canvas.keep`."""
     bottom = y + _PAD + len(figures) * _LINE + 6 + _HEIGHT
@@ -26,9 +21,7 @@ def draw_graph(
     step = (WIDTH - 2 * _PAD) / SAMPLES
     for column, sample in enumerate(samples[-SAMPLES:]):
         height = min(sample / limit / 2, 1) * _HEIGHT
-        canvas.rect(
-            x + _PAD + column * step, bottom - height, step, height, ENEMY if sample > limit else FRIEND
-        )
+        canvas.rect(x + _PAD + column * step, bottom - height, step, height, ENEMY if sample > limit else FRIEND)
     canvas.rect(x + _PAD, bottom - _HEIGHT / 2, WIDTH - 2 * _PAD, 1, RULE)
     for row, (name, figure) in enumerate(figures):
         middle = y + _PAD + (row + 0.5) * _LINE

@@ -68,9 +68,7 @@ def streak_art(scope: Scope, streak: Streak) -> Art:
 
 
 def cause_art(scope: Scope, cause: Cause) -> Art:
-    return Art(
-        scope, (names.DEATH_ICONS.get(cause.name.lower(), ""),), "knife" if cause == Cause.MELEE else "skull"
-    )
+    return Art(scope, (names.DEATH_ICONS.get(cause.name.lower(), ""),), "knife" if cause == Cause.MELEE else "skull")
 
 
 def death_art(arsenal: Arsenal, weapon: int, cause: Cause) -> tuple[Art, ...]:
@@ -86,9 +84,7 @@ def death_art(arsenal: Arsenal, weapon: int, cause: Cause) -> tuple[Art, ...]:
 
 def perk_art(scope: Scope, perk: str) -> Art:
     key = names.PERK_PREFIX + perk
-    return Art(
-        scope, (_cell(scope, names.PERK_TABLE, names.PERK_KEY_COLUMN, key, names.PERK_ICON_COLUMN), key)
-    )
+    return Art(scope, (_cell(scope, names.PERK_TABLE, names.PERK_KEY_COLUMN, key, names.PERK_ICON_COLUMN), key))
 
 
 def team_title(scope: Scope, team: int) -> str:

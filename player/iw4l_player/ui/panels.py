@@ -136,15 +136,11 @@ def draw_notice(canvas: Canvas, text: str) -> None:
         canvas.text(x + 22, y + 22 + row * 24, line, Style.BODY, TEXT)
 
 
-def draw_loading(
-    canvas: Canvas, name: str, scope: Scope | None, progress: float, activity: str, key: str
-) -> None:
+def draw_loading(canvas: Canvas, name: str, scope: Scope | None, progress: float, activity: str, key: str) -> None:
     draw_backdrop(canvas, map_art(scope) if scope else None)
     left, bottom, width = 64, canvas.height, canvas.width - 128
     canvas.rect(0, bottom - 420, canvas.width, 420, INK, canvas.sprite("rising"))
-    canvas.text(
-        left, bottom - 170, (map_title(scope) if scope else name).upper(), Style.TITLE, TEXT, room=width
-    )
+    canvas.text(left, bottom - 170, (map_title(scope) if scope else name).upper(), Style.TITLE, TEXT, room=width)
     canvas.text(left, bottom - 126, level_of(scope).description if scope else "", Style.BODY, DIM, room=width)
     canvas.bar(left, bottom - 94, width, 5, progress, ACCENT)
     canvas.text(left, bottom - 60, activity or f"Loading  {progress:.0%}", Style.BODY, TEXT, room=width - 170)

@@ -66,11 +66,7 @@ def _arc(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def _contours(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The height lines of some hills."""
-    height = (
-        3 * np.sin(2.1 * x + np.sin(3.3 * y))
-        + 2.5 * np.cos(2.7 * y - np.sin(4.1 * x))
-        + np.sin(7 * x - 5 * y)
-    )
+    height = 3 * np.sin(2.1 * x + np.sin(3.3 * y)) + 2.5 * np.cos(2.7 * y - np.sin(4.1 * x)) + np.sin(7 * x - 5 * y)
     slope = np.hypot(*np.gradient(height)) + 1e-4
     return _ramp(abs(height * 2 % 1 - 0.5) / 2 / slope, 1.2, 0)
 

@@ -30,17 +30,11 @@ def diff(tmp_path):
 def test_added_removed_and_changed(diff):
     before = {"common_mp": [gun(1), gun(1, "old"), gun(1, "same")]}
     after = {"common_mp": [gun(2), gun(1, "new"), gun(1, "same")]}
-    assert diff(before, after) == [
-        "added new (common_mp)",
-        "removed old (common_mp)",
-        "changed gun (common_mp)",
-    ]
+    assert diff(before, after) == ["added new (common_mp)", "removed old (common_mp)", "changed gun (common_mp)"]
 
 
 def test_mods_pair_up_under_another_file_name(diff):
-    assert diff({"mod": [gun(1), gun(1, "same")]}, {"v2": [gun(2), gun(1, "same")]}) == [
-        "changed gun (mod -> v2)"
-    ]
+    assert diff({"mod": [gun(1), gun(1, "same")]}, {"v2": [gun(2), gun(1, "same")]}) == ["changed gun (mod -> v2)"]
 
 
 def test_a_patch_changes_what_it_overrides(diff):
@@ -54,11 +48,7 @@ def test_a_patch_changes_what_it_overrides(diff):
 def test_maps_keep_their_own_assets(diff):
     before = {"mp_a": [image("*lightmap", 1)], "mp_b": [image("*lightmap", 2)]}
     after = {"mp_b": [image("*lightmap", 3)], "mp_c": [image("*lightmap", 1)]}
-    assert diff(before, after) == [
-        "added *lightmap (mp_c)",
-        "removed *lightmap (mp_a)",
-        "changed *lightmap (mp_b)",
-    ]
+    assert diff(before, after) == ["added *lightmap (mp_c)", "removed *lightmap (mp_a)", "changed *lightmap (mp_b)"]
 
 
 def test_a_renamed_map_is_known_by_its_world(diff):
@@ -92,9 +82,7 @@ def test_filters(diff):
 
 
 def test_equal_packs_are_never_opened(tmp_path):
-    before, after = (
-        entry_of(tmp_path, {"big": [gun(1, "same")], "small": [gun(damage)]}) for damage in (30, 35)
-    )
+    before, after = (entry_of(tmp_path, {"big": [gun(1, "same")], "small": [gun(damage)]}) for damage in (30, 35))
     pack_path(tmp_path, before.manifest.packs[0].sha256).unlink()
     lines = ["iw4 small", "  changed weapon gun: damage 30 -> 35", "0 added, 0 removed, 1 changed."]
     assert list(as_lines(changes_of(compare(before, after)))) == lines

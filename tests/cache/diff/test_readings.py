@@ -43,9 +43,7 @@ def test_a_weapons_missing_fields_are_zero():
 
 def test_any_record_is_compared_by_its_fields():
     foggy = Level("a", fog=Fog(0.0, 100.0, (1.0, 1.0, 1.0)))
-    assert said(foggy, Level("a", fog=Fog(0.0, 100.0, (1.0, 0.5, 1.0)))) == [
-        "fog.color (1, 1, 1) -> (1, 0.5, 1)"
-    ]
+    assert said(foggy, Level("a", fog=Fog(0.0, 100.0, (1.0, 0.5, 1.0)))) == ["fog.color (1, 1, 1) -> (1, 0.5, 1)"]
     assert describe(foggy, Level("a"))[0].after is None
 
 
@@ -75,27 +73,21 @@ def test_static_models_pair_with_their_nearest_like_in_any_order():
 def test_entities():
     sun, spawn = {"classname": "worldspawn", "sunlight": "1"}, {"classname": "mp_dm_spawn", "origin": "1 2 3"}
     assert said(Entities("a", (sun, spawn)), Entities("a", (spawn, sun))) == ["entities are in another order"]
-    assert said(
-        Entities("a", (sun, spawn)), Entities("a", ({"classname": "worldspawn"}, spawn | {"origin": "9 2 3"}))
-    ) == [
+    edited = Entities("a", ({"classname": "worldspawn"}, spawn | {"origin": "9 2 3"}))
+    assert said(Entities("a", (sun, spawn)), edited) == [
         'entity worldspawn at (0, 0, 0): sunlight "1" -> none',
         "entity mp_dm_spawn moved (1, 2, 3) -> (9, 2, 3)",
     ]
 
 
 def test_an_origin_that_is_only_written_another_way():
-    before, after = (
-        Entities("a", ({"classname": "light", "origin": text},)) for text in ("1 2 3", "1.0 2 3")
-    )
+    before, after = (Entities("a", ({"classname": "light", "origin": text},)) for text in ("1 2 3", "1.0 2 3"))
     assert said(before, after) == ["entity light at (1, 2, 3): origin is written another way"]
 
 
 def test_scripts_tables_and_shaders_get_a_text_diff(reference):
     (script,) = describe(RawFile.of("a", "one\ntwo\n"), RawFile.of("a", "one\n2\n"))
-    assert (str(script), script.lines) == (
-        "text gained 1 line and lost 1",
-        ("@@ -1,2 +1,2 @@", " one", "-two", "+2"),
-    )
+    assert (str(script), script.lines) == ("text gained 1 line and lost 1", ("@@ -1,2 +1,2 @@", " one", "-two", "+2"))
     (table,) = describe(StringTable("a", 2, (("a", "b"),)), StringTable("a", 2, (("a", "c"),)))
     assert table.lines[1:] == ("-a,b", "+a,c")
     shader = reference.get(PixelShader, "floatz_build.hlsl")

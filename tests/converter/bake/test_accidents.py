@@ -159,9 +159,7 @@ def test_a_passing_fault_is_not_remembered_as_a_problem_of_an_asset():
         output.convert("image", "wall", lambda: [bytearray(1 << 62)])
 
 
-@pytest.mark.parametrize(
-    ("cores", "gigabytes", "workers"), [(32, 64, 8), (32, 3.5, 3), (2, 64, 2), (4, 0.2, 1)]
-)
+@pytest.mark.parametrize(("cores", "gigabytes", "workers"), [(32, 64, 8), (32, 3.5, 3), (2, 64, 2), (4, 0.2, 1)])
 def test_there_is_a_worker_for_each_core_as_far_as_memory_goes(monkeypatch, cores, gigabytes, workers):
     assert machine.free_memory() > 0
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(cores)))

@@ -17,10 +17,7 @@ from tests.converter.browse.edits import blacken, edit_zone, floats
 
 def test_info_reports_the_truth(reference_cache, truth):
     info = json.loads(bake("info", "--json", "--cache", reference_cache).stdout)
-    counts = {
-        key: truth["counts"][key]
-        for key in ("surfaces", "triangles", "static_models", "brushes", "lightmaps")
-    }
+    counts = {key: truth["counts"][key] for key in ("surfaces", "triangles", "static_models", "brushes", "lightmaps")}
     assert info["maps"] == {"mp_frzl": {**counts, "spawns": len(truth["spawns"])}}
     assert info["problems"] == []
     assert info["path"] == str(reference_cache / info["install_hash"])
@@ -89,9 +86,7 @@ def test_maps_are_added_one_by_one_and_keep_their_own_assets(game, root, referen
     material = reference.get(Material, "wc/me_brick_01")
     image = material.color_map.image.encode() + b"\0"
     edit_zone(
-        game,
-        "mp_dark",
-        lambda stream: stream.replace(pixels, bytes(len(pixels))).replace(image, b"x" + image[1:]),
+        game, "mp_dark", lambda stream: stream.replace(pixels, bytes(len(pixels))).replace(image, b"x" + image[1:])
     )
 
     assert "mp_dark.ff" not in jobs_of_bake(game, root, maps=["mp_frzl"])

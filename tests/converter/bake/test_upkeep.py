@@ -49,12 +49,7 @@ def test_gc_removes_the_selected_entry_and_nothing_that_is_not_ours(game, copied
     edit_zone(game, "mp_frzl", lambda stream: stream.replace(floats(-760, 740, 100), floats(-760, 740, 90)))
     jobs_of_bake(game, copied)
     doomed = Store(copied).entry().path
-    strangers = [
-        copied / "notes.txt",
-        copied / "packs/mine.h5",
-        copied / "receipts/shop.json",
-        doomed / "todo.txt",
-    ]
+    strangers = [copied / "notes.txt", copied / "packs/mine.h5", copied / "receipts/shop.json", doomed / "todo.txt"]
     for path in strangers:
         path.write_text("mine")
 
@@ -95,11 +90,9 @@ def test_the_report_has_hashes_and_places_of_problems_but_no_path(game, root, tm
     text = (tmp_path / "iw4l-report.json").read_text()
     report = json.loads(text)
     (entry,) = report["entries"]
-    assert {
-        "game": "iw4",
-        "name": "common_mp",
-        "size": (zones / "common_mp.ff").stat().st_size,
-    }.items() < next(file for file in entry["files"] if file["name"] == "common_mp").items()
+    assert {"game": "iw4", "name": "common_mp", "size": (zones / "common_mp.ff").stat().st_size}.items() < next(
+        file for file in entry["files"] if file["name"] == "common_mp"
+    ).items()
     (problem,) = entry["problems"]
     assert problem["zone"] == "mp_cut" and problem["field"] and problem["offset"] > 0
     assert report["gl_driver"] and len(text) < 10_000

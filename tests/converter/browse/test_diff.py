@@ -68,13 +68,7 @@ def test_the_32_and_64_bit_installs_show_no_difference(iw4l, updates, reference_
 
 def test_one_changed_field_shows_exactly_that_weapon(iw4l, updates):
     report = json.loads(iw4l("diff", *updates[:2], "--json", code=1).stdout)
-    weapon = {
-        "game": "iw4",
-        "zone": "common_mp",
-        "type": "weapon",
-        "name": "g36c_mp",
-        "zone_before": "common_mp",
-    }
+    weapon = {"game": "iw4", "zone": "common_mp", "type": "weapon", "name": "g36c_mp", "zone_before": "common_mp"}
     details = [{"field": "damage", "before": 30, "after": 35, "text": "damage 30 -> 35"}]
     assert report == {"added": [], "removed": [], "changed": [weapon | {"details": details}]}
 
@@ -88,10 +82,7 @@ def test_one_changed_texture_shows_exactly_that_image(iw4l, updates):
 
 def test_filters_and_pictures(iw4l, updates, tmp_path):
     first, last = updates[0], updates[-1].parent
-    assert (
-        "moved (-470, -290, 0) -> (-600, -290, 0)"
-        in iw4l("diff", first, last, "--type", "world", code=1).stdout
-    )
+    assert "moved (-470, -290, 0) -> (-600, -290, 0)" in iw4l("diff", first, last, "--type", "world", code=1).stdout
     (world,) = json.loads(iw4l("diff", first, last, "--type", "world", "--json", code=1).stdout)["changed"]
     moved = world["details"][0]
     assert (moved["field"], moved["before"], moved["after"]) == ("origin", [-470, -290, 0], [-600, -290, 0])
@@ -119,9 +110,7 @@ def test_an_entry_that_is_passed_over_is_named(iw4l, tmp_path):
 
 
 def test_long_diffs_are_shortened_unless_full(iw4l, tmp_path):
-    entries = [
-        entry_of(tmp_path, {"mod": [RawFile.of("a", f"{word}\n" * 50)]}).path for word in ("old", "new")
-    ]
+    entries = [entry_of(tmp_path, {"mod": [RawFile.of("a", f"{word}\n" * 50)]}).path for word in ("old", "new")]
     assert "... and 41 more lines" in iw4l("diff", *entries, code=1).stdout
     assert iw4l("diff", *entries, "--full", code=1).stdout.count("+new") == 50
     assert iw4l("diff", *entries, "--brief", code=1).stdout.splitlines()[1] == "  changed rawfile a"
@@ -129,8 +118,7 @@ def test_long_diffs_are_shortened_unless_full(iw4l, tmp_path):
 
 def test_many_text_diffs_do_not_bury_the_rest(iw4l, tmp_path):
     entries = [
-        entry_of(tmp_path, {"mod": [RawFile.of(f"{n}.gsc", word) for n in range(25)]}).path
-        for word in ("old", "new")
+        entry_of(tmp_path, {"mod": [RawFile.of(f"{n}.gsc", word) for n in range(25)]}).path for word in ("old", "new")
     ]
     text = iw4l("diff", *entries, "--html", tmp_path / "a.html", code=1).stdout
     assert (text.count("changed rawfile"), text.count("+new")) == (25, 20) and "20 of 25 text diffs" in text
@@ -155,18 +143,8 @@ def test_asset_text_stays_text_in_a_browser(iw4l, tmp_path):
     after = {"<i>": [RawFile.of("a", ATTACK), Weapon("gun", {"<u>": "<b>"}), image(ATTACK, 2)]}
     file = tmp_path / "diff.html"
     iw4l("diff", entry_of(tmp_path, before).path, entry_of(tmp_path, after).path, "--html", file, code=1)
-    offline = [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-    ]
-    options = [
-        "--headless",
-        "--no-sandbox",
-        "--disable-gpu",
-        f"--user-data-dir={tmp_path / 'profile'}",
-        *offline,
-    ]
+    offline = ["--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    options = ["--headless", "--no-sandbox", "--disable-gpu", f"--user-data-dir={tmp_path / 'profile'}", *offline]
     browser = subprocess.run(
         [chromium, *options, "--dump-dom", file.as_uri()], capture_output=True, timeout=300, check=True
     )

@@ -21,9 +21,7 @@ def extract(iw4l, tmp_path):
         entry_of(tmp_path / "cache", sources)
         out = tmp_path / "deep/out"
         run.result = iw4l("extract", kind, "*", "-o", out, "--cache", tmp_path / "cache", *options, code=code)
-        files = [
-            path for path in tmp_path.rglob("*") if path.is_file() and tmp_path / "cache" not in path.parents
-        ]
+        files = [path for path in tmp_path.rglob("*") if path.is_file() and tmp_path / "cache" not in path.parents]
         return {path.relative_to(out).as_posix(): path for path in files}
 
     return run
@@ -32,18 +30,12 @@ def extract(iw4l, tmp_path):
 def test_a_real_mods_scripts_are_byte_for_byte(iw4l, data, mod_cache, tmp_path):
     expected = json.loads((data / "expected/iw4/ui_mod.json").read_text())["rawfiles"]
     iw4l("extract", "rawfile", "*", "-o", tmp_path, "--cache", mod_cache("iw4/ui_mod"))
-    written = {
-        hashlib.sha256(path.read_bytes()).hexdigest() for path in tmp_path.rglob("*") if path.is_file()
-    }
+    written = {hashlib.sha256(path.read_bytes()).hexdigest() for path in tmp_path.rglob("*") if path.is_file()}
     assert written >= set(filter(None, expected.values())) != set()
 
 
 def test_png_and_dds_hold_the_same_picture_and_weapons_their_fields(iw4l, reference_cache, tmp_path):
-    for arguments in (
-        ["image", "airport_arm_col"],
-        ["image", "airport_arm_col", "--dds"],
-        ["weapon", "g36*"],
-    ):
+    for arguments in (["image", "airport_arm_col"], ["image", "airport_arm_col", "--dds"], ["weapon", "g36*"]):
         iw4l("extract", *arguments, "-o", tmp_path, "--cache", reference_cache)
     with (
         PIL.Image.open(tmp_path / "airport_arm_col.png") as png,
@@ -70,9 +62,7 @@ def test_formulas_stay_text_unless_raw(extract):
     sources = {"mod": [StringTable("mp/t.csv", len(cells), (cells,))]}
     with extract(sources, "table")["mp/t.csv"].open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [[*(f"'{cell}" for cell in cells[:5]), *cells[5:]]]
-    with extract(sources, "table", "--raw", "--force")["mp/t.csv"].open(
-        encoding="cp1252", newline=""
-    ) as file:
+    with extract(sources, "table", "--raw", "--force")["mp/t.csv"].open(encoding="cp1252", newline="") as file:
         assert list(csv.reader(file)) == [list(cells)]
 
 

@@ -16,11 +16,7 @@ def ask(iw4l, reference_cache):
 def test_ls_takes_a_type_a_glob_or_both(ask):
     assert ask("ls", "Weapons").stdout == "weapon  dsr50_mp  common_mp\nweapon  g36c_mp   common_mp\n"
     assert ask("ls", "model", "iw4:VIEW*G36*").stdout.split() == ["xmodel", "viewmodel_g36c", "common_mp"]
-    assert {line.split()[0] for line in ask("ls", "*g36*").stdout.splitlines()} >= {
-        "weapon",
-        "xanim",
-        "image",
-    }
+    assert {line.split()[0] for line in ask("ls", "*g36*").stdout.splitlines()} >= {"weapon", "xanim", "image"}
     assert len(json.loads(ask("ls", "xmodel", "--zone", "mp_frzl", "--json").stdout)) == 2
     images = [each["name"] for each in json.loads(ask("ls", "image", "--json").stdout)]
     assert len(images) == len(set(images)) > 150
@@ -47,10 +43,7 @@ def test_show_gives_facts_and_ties_both_ways(ask):
     assert "Used by 2 assets\n  weapon dsr50_mp (common_mp)\n  weapon g36c_mp (common_mp)" in hands
     assert ["lods[0].triangles", "5470"] in [line.split() for line in hands.splitlines()]
     texture = json.loads(ask("show", "image", "airport_arm_col", "--json").stdout)
-    assert (texture["facts"]["pixels_from"], texture["used_by"][0]["name"]) == (
-        "main/iw_00.iwd",
-        "mc/mtl_airport_arm",
-    )
+    assert (texture["facts"]["pixels_from"], texture["used_by"][0]["name"]) == ("main/iw_00.iwd", "mc/mtl_airport_arm")
 
 
 def test_show_gives_a_shaders_disassembly_and_glsl(ask):
@@ -73,9 +66,9 @@ def test_overridden_versions_are_marked_and_can_be_chosen(iw4l, tmp_path):
     entry_of(tmp_path, {"common_mp": guns[:1], "patch_mp": guns[1:2], "mp_a": guns[2:]})
 
     def damage(*options):
-        return json.loads(iw4l("show", "weapon", "gun", "--json", "--cache", tmp_path, *options).stdout)[
-            "facts"
-        ]["damage"]
+        return json.loads(iw4l("show", "weapon", "gun", "--json", "--cache", tmp_path, *options).stdout)["facts"][
+            "damage"
+        ]
 
     assert (damage(), damage("--zone", "common_mp"), damage("--map", "mp_a")) == (2, 1, 3)
     others = json.loads(iw4l("show", "weapon", "gun", "--json", "--cache", tmp_path).stdout)["also_in"]

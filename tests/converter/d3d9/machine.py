@@ -77,9 +77,7 @@ class Machine:
                 gl.DeleteShader(self._compiled.pop(text))
         for location, name in attributes:
             gl.function("BindAttribLocation", "uup")(program, location, name.encode())
-        gl.function("TransformFeedbackVaryings", "uipu")(
-            program, len(captured), _strings(captured), _INTERLEAVED
-        )
+        gl.function("TransformFeedbackVaryings", "uipu")(program, len(captured), _strings(captured), _INTERLEAVED)
         gl.LinkProgram(program)
         linked = np.zeros(1, "i4")
         gl.GetProgramiv(program, _LINK_STATUS, linked)
@@ -91,9 +89,7 @@ class Machine:
 
     def link_pair(self, vertex, pixel, setup="", captured=(), alpha_test=False):
         vertex_text = glsl.vertex_source(vertex, pixel, _CORNERS + glsl.plain_bindings(vertex), setup)
-        pixel_text = glsl.pixel_source(
-            pixel, "#define ALPHA_TEST\n" * alpha_test + glsl.plain_bindings(pixel)
-        )
+        pixel_text = glsl.pixel_source(pixel, "#define ALPHA_TEST\n" * alpha_test + glsl.plain_bindings(pixel))
         self.link(vertex_text, pixel_text, captured)
 
     def our_pixels(self, pixel, vertex=_NO_VERTEX_SHADER):
@@ -128,9 +124,7 @@ class Machine:
         for row, name in enumerate(captured):
             if name.startswith(("gl_Front", "gl_TexCoord")):  # Mesa captures these wrongly.
                 captured[row] = f"captured{row}"
-                text = text.replace(name, captured[row]).replace(
-                    "\n", f"\nvarying vec4 {captured[row]};\n", 1
-                )
+                text = text.replace(name, captured[row]).replace("\n", f"\nvarying vec4 {captured[row]};\n", 1)
         self.link(text, "#version 120\nvoid main() { gl_FragColor = vec4(0.0); }", captured, attributes)
         self._set_samplers("vs_s", vertex)
         return self._vertices(vertex, "vs_uniforms_vec4", self._their_registers(text))
@@ -138,9 +132,7 @@ class Machine:
     def set(self, name, values):
         values = np.ascontiguousarray(values, "f4")
         upload = self.gl.function(f"Uniform{values.shape[-1]}fv", "iip")
-        upload(
-            self.gl.GetUniformLocation(self._program, name.encode()), values.size // values.shape[-1], values
-        )
+        upload(self.gl.GetUniformLocation(self._program, name.encode()), values.size // values.shape[-1], values)
 
     def fill(self, unit, rgba):
         """Give a unit's three textures one colour."""
@@ -196,17 +188,13 @@ class Machine:
 
     def _their_registers(self, text):
         """The register that each row of its uniform array takes. It expects arrays of definitions uploaded too."""
-        rows = {
-            int(row): int(n) for n, row in re.findall(r"#define .s_c(\d+) .s_uniforms_vec4\[(\d+)\]", text)
-        }
+        rows = {int(row): int(n) for n, row in re.findall(r"#define .s_c(\d+) .s_uniforms_vec4\[(\d+)\]", text)}
         size = re.search(r"_uniforms_vec4\[(\d+)\];", text)
         for first, row in re.findall(r"#define ARRAYBASE_(\d+) (\d+)", text):
             rows = {int(row) + n: int(first) + n for n in range(int(size[1]))} | rows
         defined = dict(re.findall(r"const vec4 .s_c(\d+) = vec4\((.*)\);", text))
         for name, first, count in re.findall(r"uniform vec4 (.s_const_array_(\d+)_(\d+))", text):
-            self.set(
-                name, [[float(x) for x in defined[str(int(first) + n)].split(",")] for n in range(int(count))]
-            )
+            self.set(name, [[float(x) for x in defined[str(int(first) + n)].split(",")] for n in range(int(count))])
         return [rows[row] for row in range(int(size[1]) if size else 0)]
 
     def _set_samplers(self, prefix, shader):

@@ -59,9 +59,7 @@ def corrected_glsl(bytecode):
     """Where MojoShader and Direct3D 9's specification differ, the specification wins."""
     text = glsl(bytecode)
     text = re.sub(r"\b(log2|inversesqrt)\(", r"abs_\1(", text)
-    text = re.sub(
-        r"lessThan\((\w+)\.xyz, vec3\(0\.0\)\)\)\) discard", r"lessThan(\1, vec4(0.0)))) discard", text
-    )
+    text = re.sub(r"lessThan\((\w+)\.xyz, vec3\(0\.0\)\)\)\) discard", r"lessThan(\1, vec4(0.0)))) discard", text)
     text = re.sub(r"(vec4 ps_vPos = ).*", r"\1vec4(gl_FragCoord.xy - 0.5, 0.0, 0.0);", text)
     text = text.replace("exp2(", "finite_exp2(")
     text = re.sub(r"\btexture(Cube|3D)Grad\(", r"texture\1GradARB(", text)  # It forgets these names.
@@ -73,9 +71,7 @@ def corrected_glsl(bytecode):
 
 def _with_early_sampling(text):
     """It samples at an input within a branch, where GLSL gives no gradients."""
-    for number, call in enumerate(
-        re.findall(r"\t\t.* = (texture2D(?:Proj)?\(ps_s\d+, ps_v\d+[.\w]*\))", text)
-    ):
+    for number, call in enumerate(re.findall(r"\t\t.* = (texture2D(?:Proj)?\(ps_s\d+, ps_v\d+[.\w]*\))", text)):
         text = text.replace(call, f"early{number}")
         text = text.replace("void main()\n{", f"void main()\n{{ vec4 early{number} = {call};")
     return text

@@ -59,9 +59,7 @@ def test_nonsense_is_named(text, complaint):
 
 def mutants(seed, count):
     chance = random.Random(seed)
-    originals = [
-        shader(text).bytecode.tobytes() for text in (*JUDGED, *(f"ps_3_0; {code}" for code in COMPUTED))
-    ]
+    originals = [shader(text).bytecode.tobytes() for text in (*JUDGED, *(f"ps_3_0; {code}" for code in COMPUTED))]
     for _ in range(count):
         tokens = list(memoryview(chance.choice(originals)).cast("I"))
         for _ in range(chance.randint(1, 3)):

@@ -38,9 +38,7 @@ def _link_and_compare(machine, passes, shaders):
             results[pixel.TYPE, pixel.name] = disagreement(machine, pixel, vertex)
         else:
             machine.link_pair(vertex, pixel, alpha_test=True)
-    return results | {
-        (shader.TYPE, shader.name): disagreement(machine, shader) for shader in shaders.values()
-    }
+    return results | {(shader.TYPE, shader.name): disagreement(machine, shader) for shader in shaders.values()}
 
 
 def _assert_agreement(interpreted, zones, at_least):

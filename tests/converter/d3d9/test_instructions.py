@@ -99,17 +99,16 @@ COMPUTED = {
     "mov r0, c0; setp_lt p0, c0.y, c0; (p0) mov r0, c1; (!p0.z) mov r0.x, c1.w": (0, 1, 1.5, -4),
     "rep i0; add r0, r0, c0.y; setp_ge p0, r0, c0.z; breakp p0.x; endrep": (2, 2, 2, 2),
     "def c2, 0, 0, 0, 8; def c3, 3, 3, 3, 3; def c5, 1, 0, 0, 0; mov r1, c2; "
-    "loop aL, i0; loop aL, i1; add r0.y, r0, c0.y; endloop; add r0.xz, r0, c0[aL].xxx; endloop": (
-        4.5,
-        6,
-        4.5,
-        0,
-    ),
+    "loop aL, i0; loop aL, i1; add r0.y, r0, c0.y; endloop; add r0.xz, r0, c0[aL].xxx; endloop": (4.5, 6, 4.5, 0),
     "mov r0, c0; rep i2; add r0, r0, c0.y; endrep; if b3; mov r0, c1; endif": (0, 1, 2, -4),
     "mov r0, c0; call l0; callnz l1, b0; callnz l1, !b0; mov oC0, r0; ret; "
     "label l0; add r0, r0, r0; call l1; ret; label l1; add r0, r0, c0.y; ret": (2, 4, 6, -6),
-    "defi i2, 2, 1, -1, 0; loop aL, i2; call l0; endloop; mov oC0, r0; ret; "
-    "label l0; mad r0, r0, c0.z, c0[aL]; ret": (1, 0, 5, -9),
+    "defi i2, 2, 1, -1, 0; loop aL, i2; call l0; endloop; mov oC0, r0; ret; label l0; mad r0, r0, c0.z, c0[aL]; ret": (
+        1,
+        0,
+        5,
+        -9,
+    ),
     "defi i2, 1, 1, 0, 0; def c2, 1, 0, 0, 0; loop aL, i2; m3x2 r0.xy, c0, c0[aL]; endloop": (2.5, 0, 0, 0),
     "mov r0, c0.yyyw; texkill r0": (DISCARDED,) * 4,
     "mov r0, c0; texkill r0.xyz": (0, 1, 2, -4),
@@ -126,9 +125,7 @@ def test_follows_the_specification(machine, code):
 
 
 def test_infinities_vanish_when_the_compiler_cannot_fold_them(machine):
-    code = (
-        "ps_3_0; rcp r0.x, c0.x; rsq r0.y, c0.x; log r0.z, c0.x; pow r0.w, c0.x, c0.x; mad r0, r0, c0.y, r0.w"
-    )
+    code = "ps_3_0; rcp r0.x, c0.x; rsq r0.y, c0.x; log r0.z, c0.x; pow r0.w, c0.x, c0.x; mad r0, r0, c0.y, r0.w"
     machine.our_pixels(shader(f"{code}; nrm r1, c0; add oC0, r0, r1"))
     machine.set("pixel_constants", [0, 0, 0, 0])
     assert (machine.draw() == 1).all()
@@ -198,9 +195,7 @@ def test_mova_rounds_and_an_index_past_all_constants_reads_zero(machine):
 def test_every_opcode_is_run_here_or_by_the_mods():
     in_mods = {"mul", "min", "max", "exp", "frc", "lrp", "abs", "dp3", "dp4"}
     programs = [*JUDGED, *(f"ps_3_0; {code}" for code in COMPUTED)]
-    used = {
-        line.opcode.name for text in programs for line in read_program(shader(text).bytecode.tobytes())[1]
-    }
+    used = {line.opcode.name for text in programs for line in read_program(shader(text).bytecode.tobytes())[1]}
     assert used | in_mods == set(OPCODES)
 
 
@@ -231,9 +226,7 @@ def test_pixels_lie_where_direct3d_9_puts_them(machine):
 
 @pytest.mark.parametrize(("modifier", "strays"), [("", True), ("_centroid", False)])
 def test_a_centroid_input_is_never_taken_from_outside_its_triangle(machine, modifier, strays):
-    beyond_the_edge = (
-        "def c0, 0.59, 0, 1000, 0; sub r0, v0.y, v0.x; sub r0, r0, c0.x; cmp oC0, r0, c0.y, c0.z"
-    )
+    beyond_the_edge = "def c0, 0.59, 0, 1000, 0; sub r0, v0.y, v0.x; sub r0, r0, c0.x; cmp oC0, r0, c0.y, c0.z"
     _draw_quarter(machine, shader(f"ps_3_0; dcl_texcoord{modifier} v0; {beyond_the_edge}"))
     pixels = machine.draw_multisampled()
     assert (pixels > 0).any() == strays and (pixels == 0).any()
@@ -251,9 +244,7 @@ def test_stages_meet_by_semantic(machine):
     vertex = shader(
         "vs_3_0; dcl_texcoord3 o0.xy; dcl_color o0.zw; dcl_position o1; mov o0, c0; mov o1, v0; dcl_position v0"
     )
-    pixel = shader(
-        "ps_3_0; dcl_color v0.zw; dcl_texcoord3_centroid v1.xy; dcl_fog v2; add r0, v0, v1; add oC0, r0, v2"
-    )
+    pixel = shader("ps_3_0; dcl_color v0.zw; dcl_texcoord3_centroid v1.xy; dcl_fog v2; add r0, v0, v1; add oC0, r0, v2")
     assert pixel.centroid_inputs == ("color0", "texcoord3")
     machine.corners[:3, 0] = (-1, 1, 0, 1), (3, 1, 0, 1), (-1, -3, 0, 1)
     machine.link_pair(vertex, pixel)

@@ -22,13 +22,9 @@ def bound(machine, material, game, slot, stage, inputs):
     arguments = techniques.arguments_of(row)
     for _, register, count, source, key, _ in arguments[arguments["stage"] == stage].tolist():
         if source >= Source.MATERIAL_TEXTURE:
-            machine.fill(
-                register, inputs["engine textures" if source == Source.CODE_TEXTURE else "textures"][key]
-            )
+            machine.fill(register, inputs["engine textures" if source == Source.CODE_TEXTURE else "textures"][key])
         else:
-            value = (
-                inputs["constants"].get(key, 0) if source == Source.CODE_CONSTANT else material.constant(key)
-            )
+            value = inputs["constants"].get(key, 0) if source == Source.CODE_CONSTANT else material.constant(key)
             machine.constants[0, register : register + count] = value
     if stage is Stage.VERTEX:
         return scope.get(VertexShader, techniques.vertex_shaders[row["vertex_shader"]])
@@ -55,10 +51,7 @@ def _sunlit_wall(machine, game):
     level = 2.08 / 4.08, 2.0645 / 4.0645  # Slopes of zero.
     sun, sun_color, no_fog = (0, 0.6, 0.8, 0), (0.5, 0.4, 0.3, 1), (0, 1, 0, 0)
     inputs = {
-        "textures": {
-            name_hash("colorMap"): (0.5, 0.5, 0.5, 1),
-            name_hash("normalMap"): (0, level[1], 0, level[0]),
-        },
+        "textures": {name_hash("colorMap"): (0.5, 0.5, 0.5, 1), name_hash("normalMap"): (0, level[1], 0, level[0])},
         "engine textures": {
             CodeTexture.LIGHTMAP_PRIMARY: (0.5, 0, 0, 0),
             CodeTexture.LIGHTMAP_SECONDARY: (0.1, 0.2, 0.3, level[0]),

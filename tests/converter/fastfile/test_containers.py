@@ -36,19 +36,14 @@ def masked(data):
 
 def test_an_iw4x_zone_is_unmasked_across_pieces():
     text = NOISE[:300_000]
-    content = (
-        b"IW4x\3\0\0\0" + IW4_HEADER[8:] + zlib.compress(masked(stream([RAWFILE], raw_file(b"a.txt", text))))
-    )
+    content = b"IW4x\3\0\0\0" + IW4_HEADER[8:] + zlib.compress(masked(stream([RAWFILE], raw_file(b"a.txt", text))))
     (asset,) = parse_zone(content, "mod.ff").assets
     assert (asset.name, asset.view.data.tobytes()) == ("a.txt", text + b"\0")
 
 
 def test_the_signed_container_has_its_hashes_where_retail_files_do(signed):
     assert signed[:8] == b"IWff0100"
-    assert (
-        signed[FIRST_HASHES : FIRST_HASHES + 32]
-        == hashlib.sha256(signed[FIRST_DATA : FIRST_DATA + 8192]).digest()
-    )
+    assert signed[FIRST_HASHES : FIRST_HASHES + 32] == hashlib.sha256(signed[FIRST_DATA : FIRST_DATA + 8192]).digest()
     assert hashlib.sha256(signed[SECOND_HASHES : SECOND_HASHES + 8192]).digest() in signed[:FIRST_HASHES]
     assert parse_zone(signed, "noise.ff").assets[0].view.data.tobytes() == NOISE
 

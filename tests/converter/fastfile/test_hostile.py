@@ -26,9 +26,7 @@ from tests.converter.fastfile.streams import (
 )
 
 AWKWARD_WORDS = [0, 1, 2, 255, 0xFFFF, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFE, 0xFFFFFFFF]
-word = (
-    st.sampled_from(AWKWARD_WORDS) | st.integers(0x30000000, 0x30020000) | st.integers(0x80000000, 0x80020000)
-)
+word = st.sampled_from(AWKWARD_WORDS) | st.integers(0x30000000, 0x30020000) | st.integers(0x80000000, 0x80020000)
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 
 
@@ -96,20 +94,15 @@ def test_a_file_cut_anywhere_is_refused(data, fraction):
 
 def test_a_bomb_is_refused_long_before_its_end():
     deflater = zlib.compressobj(9)
-    first, repeated = (
-        deflater.compress(bytes(limits.MIB)) + deflater.flush(zlib.Z_FULL_FLUSH) for _ in range(2)
-    )
+    first, repeated = (deflater.compress(bytes(limits.MIB)) + deflater.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
     with pytest.raises(ZoneError, match="inflates beyond the limit of 64 MiB"):
         parse_zone(IW4_HEADER + first + repeated * 1000, "bomb.ff")
     with pytest.raises(ZoneError, match="inflates beyond the limit of 64 MiB"):
-        parse_zone(
-            b"IWffu100" + struct.pack("<I9x", 2000) + zstandard.compress(bytes(80 * limits.MIB)), "bomb.ff"
-        )
+        parse_zone(b"IWffu100" + struct.pack("<I9x", 2000) + zstandard.compress(bytes(80 * limits.MIB)), "bomb.ff")
 
 
 @pytest.mark.parametrize(
-    ("place", "cause"),
-    [(0, "beyond the limit"), (20, "bytes in a block"), (40, "script strings, beyond the limit")],
+    ("place", "cause"), [(0, "beyond the limit"), (20, "bytes in a block"), (40, "script strings, beyond the limit")]
 )
 def test_a_header_beyond_the_limits_is_refused(place, cause):
     data = bytearray(stream([], b""))
@@ -135,9 +128,7 @@ def test_too_many_assets_are_refused():
 def test_too_many_pointers_are_refused():
     count = limits.MAX_POINTERS
     with pytest.raises(ZoneError, match="limit of 4,000,000 pointers"):
-        parse(
-            stream([STRING_TABLE], words(FOLLOWS, 1, count, FOLLOWS) + b"\0" + words(virtual(8), 0) * count)
-        )
+        parse(stream([STRING_TABLE], words(FOLLOWS, 1, count, FOLLOWS) + b"\0" + words(virtual(8), 0) * count))
 
 
 def test_one_long_string_named_again_and_again_is_refused():

@@ -33,9 +33,7 @@ def test_grammar_zones_end_exactly_with_the_expected_assets(data, folder):
         zone = read_zone(path)
         assert (zone.game, zone.pointer_bits) == (folder.removesuffix("-x64"), 64 if "x64" in folder else 32)
         assert zone.warnings == [], path
-        assert zone.listing() == sorted(
-            map(tuple, json.loads(path.with_suffix(".json").read_text())["assets"])
-        )
+        assert zone.listing() == sorted(map(tuple, json.loads(path.with_suffix(".json").read_text())["assets"]))
 
 
 @pytest.mark.parametrize("folder", FOLDERS)
@@ -46,15 +44,12 @@ def test_mods_end_exactly_with_the_expected_assets(data, folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"),
-    [("iw4", "iw4/auzziemod"), ("iw4_x64", "iw4/auzziemod"), ("iw5", "iw5/shadow_company")],
+    ("name", "expected"), [("iw4", "iw4/auzziemod"), ("iw4_x64", "iw4/auzziemod"), ("iw5", "iw5/shadow_company")]
 )
 def test_signed_zones_read_past_their_second_chunk_of_hashes(data, name, expected):
     zone = read_zone(data / f"signed/signed_{name}.ff")
     assert zone.warnings == []
-    assert listed(zone.listing()) == listed(
-        json.loads((data / f"expected/{expected}.json").read_text())["assets"]
-    )
+    assert listed(zone.listing()) == listed(json.loads((data / f"expected/{expected}.json").read_text())["assets"])
 
 
 @pytest.mark.parametrize("folder", FOLDERS)
@@ -66,9 +61,7 @@ def test_views_give_the_bones_and_vertices_of_real_models(data, folder):
                 model = asset.view
                 lod = model.lods[0]
                 surfaces = (
-                    model.surfaces[: lod.surface_count]
-                    if folder == "t5"
-                    else lod.mesh and lod.mesh.view.surfaces
+                    model.surfaces[: lod.surface_count] if folder == "t5" else lod.mesh and lod.mesh.view.surfaces
                 )
                 assert model.bone_names == truth["bones"]
                 if surfaces:
@@ -92,21 +85,14 @@ def test_views_give_the_bytecode_of_real_shaders(data, folder):
 
 @pytest.mark.parametrize("folder", ["iw5", "t5"])
 def test_weapon_fields_are_named_by_their_keys(data, folder):
-    keys = {
-        "clipSize": "clip_size",
-        "fireTime": "fire_time",
-        "reloadTime": "reload_time",
-        "minDamage": "min_damage",
-    }
+    keys = {"clipSize": "clip_size", "fireTime": "fire_time", "reloadTime": "reload_time", "minDamage": "min_damage"}
     keys |= {"maxAmmo": "max_ammo", "adsZoomFov": "ads_zoom_fov", "maxDamageRange": "max_damage_range"}
     checked = 0
     for zone, expected in mods(data, folder):
         for asset in zone.of_type("weapon"):
             if truth := expected["weapons"].get(asset.name):
                 values = numbers(asset.view) | numbers(asset.view.definition)
-                assert {key: values[name] for key, name in keys.items()} == pytest.approx(
-                    {k: truth[k] for k in keys}
-                )
+                assert {key: values[name] for key, name in keys.items()} == pytest.approx({k: truth[k] for k in keys})
                 assert names(asset.view).get("display_name", "") == truth["displayName"]
                 checked += 1
     assert checked > 5
@@ -128,9 +114,4 @@ def test_refusals_name_their_cause(data, name, cause):
 
 
 def test_the_header_alone_tells_the_game(data):
-    assert [identify(data / f"grammar/{folder}/seed01.ff") for folder in FOLDERS] == [
-        "iw4",
-        "iw4",
-        "iw5",
-        "t5",
-    ]
+    assert [identify(data / f"grammar/{folder}/seed01.ff") for folder in FOLDERS] == ["iw4", "iw4", "iw5", "t5"]

@@ -22,35 +22,14 @@ def rewritten(assets, game="iw4", bits=64):
 
 
 @pytest.mark.parametrize(
-    ("mod", "bits"),
-    [("iw4/aio", 64), ("iw4/all_or_nothing", 32), ("iw5/addons_weapons", 64), ("t5/slipgun", 32)],
+    ("mod", "bits"), [("iw4/aio", 64), ("iw4/all_or_nothing", 32), ("iw5/addons_weapons", 64), ("t5/slipgun", 32)]
 )
 def test_real_assets_survive_a_rewrite(data, mod, bits):
     zone = read_zone(data / f"mods/{mod}/mod.ff")
-    kinds = {
-        "image",
-        "material",
-        "techniqueset",
-        "xmodel",
-        "xmodelsurfs",
-        "xanim",
-        "weapon",
-        "fx",
-        "stringtable",
-    }
-    kinds |= {
-        "vertexshader",
-        "pixelshader",
-        "vertexdecl",
-        "physpreset",
-        "physcollmap",
-        "tracer",
-        "attachment",
-    }
+    kinds = {"image", "material", "techniqueset", "xmodel", "xmodelsurfs", "xanim", "weapon", "fx", "stringtable"}
+    kinds |= {"vertexshader", "pixelshader", "vertexdecl", "physpreset", "physcollmap", "tracer", "attachment"}
     assets = [(kind, value) for kind, value in plain_zone(zone, kinds) if not value["name"].startswith(",")]
-    again = {
-        (kind, value["name"]): value for kind, value in plain_zone(rewritten(assets, zone.game, bits), kinds)
-    }
+    again = {(kind, value["name"]): value for kind, value in plain_zone(rewritten(assets, zone.game, bits), kinds)}
     assert len(assets) > 10
     for kind, value in assets:
         assert same(value, again[kind, value["name"]]), (kind, value["name"])
@@ -85,10 +64,7 @@ def test_an_offset_never_shows_more_rows_than_lie_behind_it():
 def test_a_name_means_the_zones_own_asset_or_a_stub(game, bits):
     surfaces = {"material": ["brick", "glass", None, "brick"], "first_vertex": np.arange(4) * 3}
     zone = rewritten(
-        [
-            ("gfxworld", {"name": "maps/a", "surfaces": surfaces}),
-            ("material", {"name": "brick", "sort_key": 4}),
-        ],
+        [("gfxworld", {"name": "maps/a", "surfaces": surfaces}), ("material", {"name": "brick", "sort_key": 4})],
         game,
         bits,
     )
@@ -105,30 +81,19 @@ def test_a_name_means_the_zones_own_asset_or_a_stub(game, bits):
 def test_root_motion_has_frames_as_wide_as_its_animation_needs(game, bits, frames):
     keys = {"frames": frames, "values": [[1, 2, 3], [4, 5, 6], [7, 8, 900]]}
     motion = {"translation": {"last_key": 2, "keys": keys}, "yaw": {"constant": (0, 32767)}}
-    given = {
-        "name": "run",
-        "frame_count": frames[-1],
-        "root_motion": motion,
-        "notes": [{"name": "end", "time": 1}],
-    }
+    given = {"name": "run", "frame_count": frames[-1], "root_motion": motion, "notes": [{"name": "end", "time": 1}]}
 
     animation = rewritten([("xanim", given)], game, bits).assets[0].view
 
     translation, yaw = animation.root_motion.translation, animation.root_motion.yaw
-    assert (translation.keys.frames.tolist(), translation.keys.frames.itemsize) == (
-        frames,
-        1 + frames[-1] // 256,
-    )
+    assert (translation.keys.frames.tolist(), translation.keys.frames.itemsize) == (frames, 1 + frames[-1] // 256)
     assert (translation.keys.values.tolist(), translation.constant) == (keys["values"], None)
     assert (yaw.constant, yaw.keys) == ((0, 32767), None)
     assert animation.notes.names("name") == ["end"]
 
 
 def test_an_object_given_twice_is_stored_once():
-    technique = {
-        "name": "lit",
-        "passes": [{"stable_count": 1, "arguments": [{"kind": 7, "literal": (1, 2, 3, 4)}]}],
-    }
+    technique = {"name": "lit", "passes": [{"stable_count": 1, "arguments": [{"kind": 7, "literal": (1, 2, 3, 4)}]}]}
     sets = [("techniqueset", {"name": name, "techniques": [None, technique]}) for name in "ab"]
     first, second = (asset.view.techniques for asset in rewritten(sets).assets)
     assert (len(first), first[0]) == (48, None)
@@ -151,12 +116,7 @@ def test_a_wide_struct_reads_at_once_with_finite_numbers():
     definition |= {"fire_sound": "bang", "hand_model": "hands", "stand_move": (1, math.inf, math.nan)}
     view = rewritten([("weapon", {"name": "gun", "definition": definition})]).assets[0].view.definition
     values = numbers(view)
-    assert [values[name] for name in ("damage", "ads_spread", "max_range", "silenced")] == [
-        40,
-        0,
-        -LARGEST_FLOAT,
-        True,
-    ]
+    assert [values[name] for name in ("damage", "ads_spread", "max_range", "silenced")] == [40, 0, -LARGEST_FLOAT, True]
     assert (view.ads_spread, view.stand_move) == (0, (1, LARGEST_FLOAT, 0))
     assert names(view) == {"fire_sound": "bang", "hand_model": "hands"}
     assert [fields(view)[name].kind for name in definition] == [
@@ -177,15 +137,9 @@ def test_a_wide_struct_reads_at_once_with_finite_numbers():
     [
         (("material", {"name": "a", "colour": 1}), "material.a: there is no field 'colour'"),
         (("material", {"name": "a", "sort_key": 256}), "sort_key cannot be 256"),
-        (
-            ("xmodel", {"name": "a", "bone_count": 3, "rotations": np.zeros((2, 4))}),
-            "xmodel.a.rotations: 2 rows",
-        ),
+        (("xmodel", {"name": "a", "bone_count": 3, "rotations": np.zeros((2, 4))}), "xmodel.a.rotations: 2 rows"),
         (("gfxworld", {"name": "a", "indices": np.array([70_000])}), "do not fit uint16"),
-        (
-            ("material", {"name": "a", "textures": [{"semantic": 11, "image": "x"}]}),
-            "textures.0.image: .* rule",
-        ),
+        (("material", {"name": "a", "textures": [{"semantic": 11, "image": "x"}]}), "textures.0.image: .* rule"),
         (("clipmap", {"name": "a", "sides": [{"plane": Into([], 0)}]}), "written earlier"),
         (("spaceship", {"name": "a"}), "no such type"),
     ],

@@ -146,9 +146,7 @@ def made_up_collision(random, count=300, triangles=3000):
             submodel=[*[0] * (count - 4), 1, 2, 1, clip.UNUSED],
         ),
         sides=table_of(
-            clip.BRUSH_SIDE,
-            plane=random.normal(size=(sides.sum(), 4)),
-            material=random.integers(0, 3, sides.sum()),
+            clip.BRUSH_SIDE, plane=random.normal(size=(sides.sum(), 4)), material=random.integers(0, 3, sides.sum())
         ),
         vertices=np.cumsum(random.normal(0, 20, (triangles + 2, 3)), 0).astype("f4"),
         triangles=table_of(
@@ -158,24 +156,12 @@ def made_up_collision(random, count=300, triangles=3000):
             submodel=rows >= triangles - 10,
         ),
         submodels=table_of(clip.SUBMODEL, **boxes(random, 3)),
-        static_models=table_of(
-            clip.CLIP_STATIC_MODEL, **boxes(random, 2), origin=7, to_model=np.eye(3)[None][[0, 0]]
-        ),
+        static_models=table_of(clip.CLIP_STATIC_MODEL, **boxes(random, 2), origin=7, to_model=np.eye(3)[None][[0, 0]]),
         models=("barrel",),
         dynamic_entities=(
+            clip.DynamicEntity(clip.PropKind.CLUTTER, (1.0, 2.0, 3.0), (0.0, 0.0, 0.0, 1.0), "can", physics="tin"),
             clip.DynamicEntity(
-                clip.PropKind.CLUTTER, (1.0, 2.0, 3.0), (0.0, 0.0, 0.0, 1.0), "can", physics="tin"
-            ),
-            clip.DynamicEntity(
-                clip.PropKind.DESTRUCTIBLE,
-                (4.0, 5.0, 6.0),
-                (0.0, 1.0, 0.0, 0.0),
-                "",
-                1,
-                2,
-                1,
-                50,
-                "props/splinters",
+                clip.PropKind.DESTRUCTIBLE, (4.0, 5.0, 6.0), (0.0, 1.0, 0.0, 0.0), "", 1, 2, 1, 50, "props/splinters"
             ),
         ),
     )

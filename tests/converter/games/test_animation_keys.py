@@ -30,9 +30,7 @@ def test_damaged_pools_give_sound_tracks_or_a_data_error(frames, keys, reach):
     random, refused = np.random.default_rng(keys), 0
     for _ in range(300):
         try:
-            tables = unpack_tracks(
-                Pools(*(damaged(pool, random) for pool in pools)), np.array(counts), frames
-            )
+            tables = unpack_tracks(Pools(*(damaged(pool, random) for pool in pools)), np.array(counts), frames)
         except DataError:
             refused += 1
         else:

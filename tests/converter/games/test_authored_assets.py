@@ -13,14 +13,7 @@ from iw4l_cache.scope import Scope
 from iw4l_converter.games.common.authoring.zone import author_zone
 from iw4l_converter.games.common.text import text_in
 from iw4l_converter.games.formats import parse_zone, write_zone
-from tests.converter.games.conversion import (
-    convertible,
-    mod_zone,
-    named,
-    records_in,
-    records_of,
-    reference_zone,
-)
+from tests.converter.games.conversion import convertible, mod_zone, named, records_in, records_of, reference_zone
 
 GAMES = ["iw4", "iw5", "t5"]
 
@@ -96,15 +89,7 @@ def test_the_reference_is_given_back(data, zone):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_form_of_track_is_given_back(game):
-    forms = [
-        (0, 1, 9),
-        (255, 256, 0.1),
-        (256, 64, 9),
-        (256, 65, 9),
-        (900, 257, 0.1),
-        (900, 258, 9),
-        (900, 514, 9),
-    ]
+    forms = [(0, 1, 9), (255, 256, 0.1), (256, 64, 9), (256, 65, 9), (900, 257, 0.1), (900, 258, 9), (900, 514, 9)]
     assert_given_back([one_bone_animation(*form) for form in forms], game)
 
 
@@ -139,9 +124,7 @@ def test_text_is_given_back(game):
 
 
 def test_a_streamed_sound_names_its_file():
-    variant = SoundVariant(
-        "amb/wind.mp3", streamed=True, looping=True, volume=(0.3, 0.95), channel=9, curve="c"
-    )
+    variant = SoundVariant("amb/wind.mp3", streamed=True, looping=True, volume=(0.3, 0.95), channel=9, curve="c")
     [sound] = rewritten([Sound("wind", (variant, SoundVariant("gust.wav", secondary="rattle")))])
     assert asdict(sound.variants[0]) == asdict(variant)
     assert list(sound.uses()) == [
@@ -154,9 +137,7 @@ def test_variants_of_a_gun_share_their_definition_and_mesh(data):
     records = records_in(reference_zone(data, "common_mp"))
     gun, model = named(records, Weapon)["g36c_mp"], named(records, Model)["viewmodel_g36c"]
     variant = replace(gun, name="g36c_xmags_mp", fields=gun.fields | {"clipSize": 45})
-    zone = parse_zone(
-        author_zone("iw4", [gun, variant, model, replace(model, name="camouflaged")]), "test.ff"
-    )
+    zone = parse_zone(author_zone("iw4", [gun, variant, model, replace(model, name="camouflaged")]), "test.ff")
     found = records_of(zone)
     assert len({asset.view.definition.position for asset in zone.of_type("weapon")}) == 1
     assert [weapon.integer("clipSize") for weapon in named(found, Weapon).values()] == [30, 45]
@@ -169,12 +150,8 @@ def test_a_model_borrows_its_mesh_from_another_zone(data):
     [lod] = model.lods
     lending = rewritten([model])
     [name] = named(lending, Mesh)
-    borrowing = rewritten(
-        [replace(model, name="borrower", lods=(lod.of(9.0, lod.materials, Mesh(name), name),))]
-    )
-    assert_alike(
-        Scope.of(lending).plus(borrowing).get(Model, "borrower").lods[0], replace(lod, distance=9.0), name
-    )
+    borrowing = rewritten([replace(model, name="borrower", lods=(lod.of(9.0, lod.materials, Mesh(name), name),))])
+    assert_alike(Scope.of(lending).plus(borrowing).get(Model, "borrower").lods[0], replace(lod, distance=9.0), name)
     assert list(Scope.of(borrowing).get(Model, "borrower").lods[0].parts()) == []
 
 
@@ -208,10 +185,7 @@ def test_thousands_of_black_ops_aliases_may_share_a_recording():
     recording = {"name": "boom", "rate": 48000, "channels": 1, "data": bytes(1 << 20)}
     variant = {"file": {"kind": 1, "loaded": recording}}
     banks = [
-        (
-            "soundbank",
-            {"name": bank, "sounds": [{"name": f"{bank}{n}", "variants": [variant]} for n in range(500)]},
-        )
+        ("soundbank", {"name": bank, "sounds": [{"name": f"{bank}{n}", "variants": [variant]} for n in range(500)]})
         for bank in "ab"
     ]
     zone = parse_zone(write_zone("t5", banks), "common_mp.ff")

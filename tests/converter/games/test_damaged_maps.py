@@ -112,9 +112,7 @@ def test_a_world_may_be_untidy():
 def test_a_grid_may_have_its_rows_along_y():
     def turn(struct):
         grid = struct["light_grid"]
-        grid.update(
-            {side: np.array(grid[side])[[1, 0, 2]] for side in ("mins", "maxs")}, row_axis=1, column_axis=0
-        )
+        grid.update({side: np.array(grid[side])[[1, 0, 2]] for side in ("mins", "maxs")}, row_axis=1, column_axis=0)
         grid["entries"]["needs_trace"][:] = 0b01_10_01_10
 
     turned, grid = read_changed("gfxworld", turn)[0].light_grid, MAP["gfxworld"].light_grid
@@ -207,9 +205,7 @@ def test_a_collision_tree_with_a_loop_is_refused(damage, cause):
 def test_a_stray_branch_of_a_collision_tree_costs_only_what_it_held(damage, missing, table):
     clip, (message,) = read_changed("clipmap", damage)
     assert f"name {missing} that do not exist" in message
-    kept, before = (
-        np.count_nonzero(getattr(each, table)["submodel"] != UNUSED) for each in (clip, MAP["clipmap"])
-    )
+    kept, before = (np.count_nonzero(getattr(each, table)["submodel"] != UNUSED) for each in (clip, MAP["clipmap"]))
     assert 0.9 * before < kept < before
 
 
@@ -227,9 +223,7 @@ def read_all_that_can_be(zone):
 
 @pytest.mark.parametrize("folder", ["iw4", "iw4-x64", "iw5", "t5"])
 def test_noise_gives_sound_records_or_a_data_error(data, folder):
-    assert (
-        sum(read_all_that_can_be(read_zone(path)) for path in (data / "grammar" / folder).glob("*.ff")) >= 27
-    )
+    assert sum(read_all_that_can_be(read_zone(path)) for path in (data / "grammar" / folder).glob("*.ff")) >= 27
 
 
 @pytest.mark.parametrize("game", ["iw4", "iw5", "t5"])

@@ -105,9 +105,7 @@ YARD = Level(
     allies="socom_141_desert",
     axis="militia",
     attackers="axis",
-    fog=Fog(
-        500.0, 3500.0, (0.5, 0.4, 0.25), 0.75, SunFog((1.0, 0.5, 0.0), (0.0, -1.0, 0.0), 10.0, 80.0, 2.0)
-    ),
+    fog=Fog(500.0, 3500.0, (0.5, 0.4, 0.25), 0.75, SunFog((1.0, 0.5, 0.0), (0.0, -1.0, 0.0), 10.0, 80.0, 2.0)),
     film=Film(1.25, light_tint=(1.5, 1.0, 1.0), medium_tint=(1.0, 1.0, 1.5), dark_tint=(0.5, 1.0, 2.0)),
     glow=Glow(radius=7.0),
     effects=(PlacedEffect("dust/blowing", (-10.5, 200.0, 3.0), (270.0, 0.0, 0.0), -15.0),),
@@ -122,9 +120,7 @@ plain = msgspec.to_builtins
 
 def level_of(files, *others):
     assets = [RawFile.of(name, text) for name, text in files.items()]
-    (level,) = derive(
-        Scope.of([*assets, LocalizedText("MPUI_YARD", "The Yard"), *others], map_name="mp_yard")
-    )
+    (level,) = derive(Scope.of([*assets, LocalizedText("MPUI_YARD", "The Yard"), *others], map_name="mp_yard"))
     return level
 
 
@@ -135,9 +131,7 @@ def level_of(files, *others):
         lambda text: codecs.BOM_UTF8 + text.strip().replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").replace("    ", "\t").encode(),
         lambda text: f"// Caf\xe9\n{text}\0".encode("cp1252"),
-        lambda text: (
-            text.replace("( ", "(").replace(" )", ")").replace("Fog(", "FOG (").replace("ent.", "Ent.")
-        ),
+        lambda text: text.replace("( ", "(").replace(" )", ")").replace("Fog(", "FOG (").replace("ent.", "Ent."),
     ],
 )
 def test_a_level_is_read_however_its_files_were_saved(save):
@@ -148,12 +142,7 @@ def test_a_level_is_read_however_its_files_were_saved(save):
 
 def test_a_map_without_scripts_gets_the_usual_names():
     level = level_of({})
-    assert (level.title, level.minimap, level.allies, level.fog) == (
-        "Yard",
-        "compass_map_mp_yard",
-        "us_army",
-        None,
-    )
+    assert (level.title, level.minimap, level.allies, level.fog) == ("Yard", "compass_map_mp_yard", "us_army", None)
 
 
 @pytest.mark.parametrize(
@@ -202,10 +191,7 @@ def test_each_games_fog(script, fog):
 
 
 def test_what_cannot_be_used_is_noted():
-    files = {
-        ART: "setExpFog(0, 0, 1, 1, 1, 0); e = createOneshotEffect('x');",
-        "maps/mp/mp_yard.gsc": "(" * 999,
-    }
+    files = {ART: "setExpFog(0, 0, 1, 1, 1, 0); e = createOneshotEffect('x');", "maps/mp/mp_yard.gsc": "(" * 999}
     with collecting_notes() as notes:
         assert level_of(files).fog is None
     for cause, message in zip(("nested more than 64", "left out", "make no fog"), notes, strict=True):
@@ -247,9 +233,7 @@ def test_text_past_a_limit_is_refused(parse, text, cause):
 
 def numbers_of(value):
     if isinstance(value, dict | list | tuple):
-        return [
-            n for part in (value.values() if isinstance(value, dict) else value) for n in numbers_of(part)
-        ]
+        return [n for part in (value.values() if isinstance(value, dict) else value) for n in numbers_of(part)]
     return [value] if isinstance(value, float) else []
 
 

@@ -43,9 +43,7 @@ def black_ops():
 
 def test_a_black_ops_world_comes_back_with_the_same_light(black_ops):
     world, expected = black_ops["gfxworld"], MAP["gfxworld"]
-    light, expected_light = (
-        grid.white * (grid.colors / 255) ** 2 for grid in (world.light_grid, expected.light_grid)
-    )
+    light, expected_light = (grid.white * (grid.colors / 255) ** 2 for grid in (world.light_grid, expected.light_grid))
     assert light == pytest.approx(expected_light, rel=0.12)
     assert light.mean() == pytest.approx(expected_light.mean(), rel=0.01)
     grid = replace(world.light_grid, colors=expected.light_grid.colors, white=4.0)
@@ -58,9 +56,7 @@ def test_a_black_ops_world_comes_back_with_the_same_light(black_ops):
 def test_black_ops_collision_comes_back_with_its_triggers_as_submodels(black_ops):
     clip, expected = black_ops["clipmap"], MAP["clipmap"]
     sizes = {table: len(getattr(expected, table)) for table in ("brushes", "sides", "submodels")}
-    assert_same(
-        replace(clip, **{table: getattr(clip, table)[:size] for table, size in sizes.items()}), expected
-    )
+    assert_same(replace(clip, **{table: getattr(clip, table)[:size] for table, size in sizes.items()}), expected)
     assert_same(black_ops["fxworld"], MAP["fxworld"])
     assert black_ops["mapents"].entities[1]["model"] == "*3"
     assert clip.brushes[300:][["submodel", "side_count"]].tolist() == [(3, 0), (3, 2)]
@@ -72,10 +68,7 @@ def collision_with_pane(**place):
     brush = {"mins": (-1, -8, -8), "maxs": (1, 8, 8), "side_count": 1}
     clip = {
         "name": "map",
-        "brushes": [
-            brush | {"sides": [{"plane": {"normal": (0, 0.6, 0.8), "distance": 5}}]},
-            {"maxs": (1, 1, 1)},
-        ],
+        "brushes": [brush | {"sides": [{"plane": {"normal": (0, 0.6, 0.8), "distance": 5}}]}, {"maxs": (1, 1, 1)}],
         "brush_nodes": [{}, {"brushes": [0]}],
         "submodels": [{}, {"leaf": {"brush_node": 1}}],
     }
@@ -106,10 +99,7 @@ def test_a_turned_pane_is_solid_where_its_turned_brush_is():
 
 def test_black_ops_flags_and_grid_colours_are_decoded():
     mantle_over, tall_grass_ladder = 0x8000000, 30 << 20 | 8
-    assert neutral_surface_flags(np.uint32([mantle_over, tall_grass_ladder])).tolist() == [
-        0x4000000,
-        10 << 20 | 8,
-    ]
+    assert neutral_surface_flags(np.uint32([mantle_over, tall_grass_ladder])).tolist() == [0x4000000, 10 << 20 | 8]
     # A quarter of the greatest root of brightness, all in red; then all in green.
     colors = np.resize(np.uint8([(0xC0, 0x0F, 0x40), (0, 0, 0x40)]), (1, 56, 3))
     grid = {"column_axis": 1, "row_starts": [0xFFFF], "colors": colors}
@@ -166,9 +156,7 @@ def test_the_written_tree_leads_to_every_brush_and_triangle_at_a_point():
             for child in clip.terrain_nodes[node["first"] :][: node["child_count"]]:
                 if (abs(point - child["middle"]) <= child["half_size"]).all():
                     partition = clip.partitions[child["first"]]
-                    found += range(
-                        partition.first_triangle, partition.first_triangle + partition.triangle_count
-                    )
+                    found += range(partition.first_triangle, partition.first_triangle + partition.triangle_count)
         assert row in found
 
 

@@ -20,14 +20,7 @@ from iw4l_cache.trace.rays import Soup
 from iw4l_converter.games.formats import read_zone
 from iw4l_converter.games.iw4.weapons import FORMAT
 from iw4l_converter.problems import collecting_notes
-from tests.converter.games.conversion import (
-    convertible,
-    mod_zone,
-    named,
-    records_in,
-    records_of,
-    reference_zone,
-)
+from tests.converter.games.conversion import convertible, mod_zone, named, records_in, records_of, reference_zone
 
 IW4_MODS = ["aio", "all_or_nothing", "auzziemod", "free_menu", "specialist", "ui_mod", "xmodels_fix"]
 MODS = [
@@ -83,20 +76,12 @@ def test_weapons_files_and_tables_are_those_that_oat_reads(data, mod):
     weapons, files = named(records, Weapon), named(records, RawFile)
     for name, fields in wanted["weapons"].items():
         set_fields = {
-            key: value.removeprefix(",") if isinstance(value, str) else value
-            for key, value in fields.items()
-            if value
+            key: value.removeprefix(",") if isinstance(value, str) else value for key, value in fields.items() if value
         }
-        assert {key: value for key, value in weapons[name].fields.items() if key in fields} == pytest.approx(
-            set_fields
-        )
+        assert {key: value for key, value in weapons[name].fields.items() if key in fields} == pytest.approx(set_fields)
     assert files.keys() == wanted["rawfiles"].keys()
     for name, sha256 in wanted["rawfiles"].items():
-        assert (
-            hashlib.sha256(files[name].data).hexdigest() == sha256
-            if sha256
-            else files[name].text.isprintable()
-        )
+        assert hashlib.sha256(files[name].data).hexdigest() == sha256 if sha256 else files[name].text.isprintable()
     tables = named(records, StringTable).items()
     assert {name: {"rows": len(t.rows), "columns": t.columns} for name, t in tables} == wanted["stringtables"]
 
@@ -108,9 +93,7 @@ def test_pointer_width_changes_no_record_of_a_mod(data, mod):
 
 @pytest.mark.parametrize("zone", ["code_post_gfx_mp", "common_mp", "mp_frzl"])
 def test_pointer_width_changes_no_record_of_the_reference(data, zone):
-    narrow, wide = (
-        digests(reference_zone(data, zone, install)) for install in ("install-x86", "install-x64")
-    )
+    narrow, wide = (digests(reference_zone(data, zone, install)) for install in ("install-x86", "install-x64"))
     assert narrow and narrow == wide
 
 
@@ -127,9 +110,7 @@ def test_reference_weapons_match_the_truth(data):
 
 def test_shots_meet_collision_triangles_from_the_front_where_the_truth_says(data):
     truth = json.loads((data / "reference/mp_frzl.truth.json").read_text())
-    models = named(
-        [r for zone in ("common_mp", "mp_frzl") for r in records_in(reference_zone(data, zone))], Model
-    )
+    models = named([r for zone in ("common_mp", "mp_frzl") for r in records_in(reference_zone(data, zone))], Model)
     shots = [shot for shot in truth["static_model_traces"]["traces"] if shot["hit"] == "static_model"]
     assert len(shots) > 5
     for shot in shots:
@@ -166,12 +147,8 @@ def test_skins_touch_the_bones_that_the_zone_says(data, mod):
             lod, view = model.lods[0], asset.view
             if lod.borrowed:
                 continue
-            stored = (
-                view.lods[0].mesh.view.surfaces if zone.game != "t5" else view.surfaces[: len(lod.surfaces)]
-            )
-            masks = np.unpackbits(
-                stored["bone_mask"].astype(">u4").view("u1"), axis=1, count=len(model.bones)
-            )
+            stored = view.lods[0].mesh.view.surfaces if zone.game != "t5" else view.surfaces[: len(lod.surfaces)]
+            masks = np.unpackbits(stored["bone_mask"].astype(">u4").view("u1"), axis=1, count=len(model.bones))
             assert (lod.touched_bones(len(model.bones)) == masks).all(), model.name
             assert (lod.skin["weights"].sum(axis=1) == FULL_WEIGHT).all()
 
@@ -199,9 +176,7 @@ def test_every_key_and_word_of_real_weapon_files_is_known(data):
         files = [archive.read(name).decode("latin-1") for name in archive.namelist() if name.endswith("_mp")]
     for text in files:
         parts = text.split("\\")[1:]
-        fields = {
-            key: value for key, value in zip(parts[::2], parts[1::2], strict=False) if value not in ("", "0")
-        }
+        fields = {key: value for key, value in zip(parts[::2], parts[1::2], strict=False) if value not in ("", "0")}
         unknown |= fields.keys() - all_keys(FORMAT.keys)
         assert all(fields[key] in words for key, words in FORMAT.choices.items() if key in fields)
     assert len(files) == 148
@@ -233,16 +208,10 @@ def test_velocities_and_spins_add_up_to_the_totals_that_the_zone_holds(data, mod
             for row, stored in zip(effect.elements, asset.view.elements, strict=True):
                 speeds = effect.velocities["local"][row["first_velocity"] :][: row["velocity_count"]]
                 spins = effect.looks["spin"][row["first_look"] :][: row["look_count"], 0]
-                way, turn = (
-                    np.trapezoid(rates, dx=1 / (len(rates) - 1), axis=0) for rates in (speeds, spins)
-                )
-                assert way == pytest.approx(
-                    stored.velocity_samples["local"]["total_delta"][-1] * 1000, abs=0.05
-                )
+                way, turn = (np.trapezoid(rates, dx=1 / (len(rates) - 1), axis=0) for rates in (speeds, spins))
+                assert way == pytest.approx(stored.velocity_samples["local"]["total_delta"][-1] * 1000, abs=0.05)
                 if len(stored.look_samples) and row["kind"] == ElementKind.BILLBOARD:
-                    assert turn == pytest.approx(
-                        stored.look_samples["base"]["rotation_total"][-1] * 1000, abs=0.01
-                    )
+                    assert turn == pytest.approx(stored.look_samples["base"]["rotation_total"][-1] * 1000, abs=0.01)
                 moving += way.any()
     assert moving > 20
 

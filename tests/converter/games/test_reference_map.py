@@ -22,10 +22,7 @@ from tests.converter.games.map_zones import assert_same, read_map
 
 @pytest.fixture(scope="module")
 def zones(data):
-    return [
-        read_zone(next(data.glob(f"reference/install-{width}/*/zone/*/mp_frzl.ff")))
-        for width in ("x86", "x64")
-    ]
+    return [read_zone(next(data.glob(f"reference/install-{width}/*/zone/*/mp_frzl.ff"))) for width in ("x86", "x64")]
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +35,7 @@ def frzl(zones):
 def test_both_widths_give_the_same_records(zones, frzl):
     narrow, _ = read_map(zones[0])
     assert [zone.pointer_bits for zone in zones] == [32, 64]
-    assert [PackWriter().digest(narrow[kind]) for kind in frzl] == [
-        PackWriter().digest(r) for r in frzl.values()
-    ]
+    assert [PackWriter().digest(narrow[kind]) for kind in frzl] == [PackWriter().digest(r) for r in frzl.values()]
 
 
 def test_counts(zones, frzl, truth):
@@ -90,10 +85,7 @@ def test_spawns_lie_in_the_one_cell_and_the_void_in_none(frzl, truth):
     visibility = frzl["gfxworld"].visibility
     assert {visibility.cell_at(np.add(spawn["origin"], (0, 0, 30))) for spawn in truth["spawns"]} == {0}
     assert visibility.cell_at((0, 0, 5000)) == NO_CELL
-    assert (visibility.surfaces.tolist(), visibility.static_models.tolist()) == (
-        list(range(90)),
-        list(range(9)),
-    )
+    assert (visibility.surfaces.tolist(), visibility.static_models.tolist()) == (list(range(90)), list(range(9)))
 
 
 def test_static_models(frzl, truth):
@@ -113,9 +105,7 @@ def test_light_grid(frzl, truth):
     grid = frzl["gfxworld"].light_grid
     for sample in truth["light_grid_samples"]:
         low = np.floor((np.array(sample["position"]) - GRID_ORIGIN) / GRID_SPACING).astype(int)
-        present = [
-            cell for step in np.ndindex(2, 2, 2) if grid.point_at(*(cell := (low + step).tolist())) >= 0
-        ]
+        present = [cell for step in np.ndindex(2, 2, 2) if grid.point_at(*(cell := (low + step).tolist())) >= 0]
         assert present == [corner["cell"] for corner in sample["corners"]]
         points = grid.points[[grid.point_at(*cell) for cell in present]]
         for point, corner in zip(points.tolist(), sample["corners"], strict=True):
@@ -159,9 +149,7 @@ def test_submodels(frzl, truth):
     assert frzl["gfxworld"].brush_models["surface_count"][row] == expected["surfaces"]
     assert UNUSED not in clip.brushes["submodel"]
     own = clip.brushes[clip.brushes["submodel"] == 0]
-    assert {"mins": own["mins"].min(0).tolist(), "maxs": own["maxs"].max(0).tolist()} == truth[
-        "collision_bounds"
-    ]
+    assert {"mins": own["mins"].min(0).tolist(), "maxs": own["maxs"].max(0).tolist()} == truth["collision_bounds"]
 
 
 def test_entities_lights_and_fog(zones, frzl, truth):
@@ -174,9 +162,7 @@ def test_entities_lights_and_fog(zones, frzl, truth):
     lights, sun = frzl["comworld"].lights, truth["primary_lights"][1]
     assert lights["kind"][:2].tolist() == [light["type"] for light in truth["primary_lights"][:2]]
     assert [*lights["color"][1], *lights["direction"][1]] == pytest.approx(sun["color"] + sun["dir"])
-    scripts = [
-        file for asset in zones[1].of_type("rawfile") for file in game_named("iw4").readers["rawfile"](asset)
-    ]
+    scripts = [file for asset in zones[1].of_type("rawfile") for file in game_named("iw4").readers["rawfile"](asset)]
     (level,) = derive(Scope.of([*frzl.values(), *scripts]))
     fog = level.fog
     assert [fog.start, fog.halfway, list(fog.color), fog.max_opacity] == list(truth["fog"].values())

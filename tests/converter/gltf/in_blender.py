@@ -38,9 +38,7 @@ def describe(thing):
     elif thing.type == "LIGHT":
         facts["energy"] = thing.data.energy
     elif thing.type == "ARMATURE":
-        facts["bones"] = {
-            bone.name: [list(bone.head_local), list(bone.tail_local)] for bone in thing.data.bones
-        }
+        facts["bones"] = {bone.name: [list(bone.head_local), list(bone.tail_local)] for bone in thing.data.bones}
     return facts
 
 

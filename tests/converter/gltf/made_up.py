@@ -25,9 +25,7 @@ def table(dtype, count, **columns):
 
 def swatch(name, rgba):
     red, green, blue, alpha = rgba
-    return Image(
-        name, width=4, height=4, levels=1, data=np.tile(np.array([blue, green, red, alpha], "u1"), 16)
-    )
+    return Image(name, width=4, height=4, levels=1, data=np.tile(np.array([blue, green, red, alpha], "u1"), 16))
 
 
 def tile(name="tile", materials=("paint",), bones=("tag_origin",), color=(1, 1, 1, 1)):
@@ -103,6 +101,4 @@ def points(export, action=None, seconds=0.0):
 
 
 def triangle_count(export, mesh):
-    return sum(
-        len(export.document.rows(each.indices)) // 3 for each in export.document.gltf.meshes[mesh].primitives
-    )
+    return sum(len(export.document.rows(each.indices)) // 3 for each in export.document.gltf.meshes[mesh].primitives)

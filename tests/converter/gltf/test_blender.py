@@ -23,11 +23,7 @@ from tests.converter.gltf.judges import ask_blender
 from tests.converter.gltf.made_up import ALONG_U, INCH, UP, saved, swatch, tile
 
 POSES = {
-    "g36c_mp": [
-        ("viewmodel_g36_reload", 1.0),
-        ("viewmodel_g36_sprint_loop", 0.31),
-        ("viewmodel_g36_fire", 0.05),
-    ],
+    "g36c_mp": [("viewmodel_g36_reload", 1.0), ("viewmodel_g36_sprint_loop", 0.31), ("viewmodel_g36_fire", 0.05)],
     "dsr50_mp": [("viewmodel_dsr50_reload", 1.87)],
 }
 SLOPE_BYTES = 150, 165  # Alpha and green.
@@ -81,9 +77,7 @@ def test_the_map_has_its_materials_camera_spawns_and_sun(seen, truth):
     assert np.array(camera["location"]) / INCH == pytest.approx(expected["origin"], abs=0.01)
     assert camera["looks"] == pytest.approx(axes_from_angles(expected["angles"])[0], abs=1e-4)
     empties = [each for each in objects.values() if each["type"] == "EMPTY"]
-    spots = {
-        (each["properties"].get("classname"), *np.rint(np.array(each["location"]) / INCH)) for each in empties
-    }
+    spots = {(each["properties"].get("classname"), *np.rint(np.array(each["location"]) / INCH)) for each in empties}
     assert {(spawn["classname"], *spawn["origin"]) for spawn in truth["spawns"]} <= spots
     assert -np.array(objects["sun"]["looks"]) == pytest.approx(truth["primary_lights"][1]["dir"], abs=1e-4)
     assert 3 < objects["sun"]["energy"] < 6
@@ -98,9 +92,7 @@ def skinned(model, matrices, hidden_tags):
     """The drawn vertices by the player's own rule: pose times inverse base, blended."""
     lod = model.lods[0]
     shown = zip(lod.parts(), model.hidden_surfaces(0, hidden_tags), strict=True)
-    rows = np.concatenate(
-        [np.unique(lod.triangles[t]) + v.start for (_, v, t), hidden in shown if not hidden]
-    )
+    rows = np.concatenate([np.unique(lod.triangles[t]) + v.start for (_, v, t), hidden in shown if not hidden])
     bones, weights = lod.skin["bones"][rows], lod.skin["weights"][rows] / FULL_WEIGHT
     offsets = lod.vertices["position"][rows, None] - model.bones["base_translation"][bones]
     local = np.einsum("vkij,vkj->vki", axes_from_quaternion(model.bones["base_rotation"])[bones], offsets)

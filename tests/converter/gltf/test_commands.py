@@ -47,9 +47,7 @@ def test_an_export_is_one_file_and_always_the_same(reference_cache, tmp_path):
         ("preview model weapon_g36 -o a.gif --anim *ads_up", 1, "No animation that fits"),
     ],
 )
-def test_a_refusal_names_its_cause_and_writes_nothing(
-    reference_cache, tmp_path, monkeypatch, arguments, code, message
-):
+def test_a_refusal_names_its_cause_and_writes_nothing(reference_cache, tmp_path, monkeypatch, arguments, code, message):
     monkeypatch.chdir(tmp_path)
     done = invoke(reference_cache, *arguments.split())
     assert (done.exit_code, list(tmp_path.iterdir())) == (code, []) and message in done.stderr
@@ -69,9 +67,7 @@ def preview(cache, path, *arguments):
 
 def test_a_maps_preview_looks_like_the_source_scene(reference_cache, data, tmp_path):
     ours = np.array(preview(reference_cache, tmp_path / "a.png", "map", "mp_frzl"), float)
-    theirs = np.array(
-        PIL.Image.open(data / "reference/mp_frzl.view1.png").convert("RGB").resize((96, 54)), float
-    )
+    theirs = np.array(PIL.Image.open(data / "reference/mp_frzl.view1.png").convert("RGB").resize((96, 54)), float)
     assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.8 and abs(ours.mean() - theirs.mean()) < 15
 
 

@@ -27,9 +27,7 @@ def plain(reference):
 def batches(export):
     """By the name of their material, in game space."""
     return {
-        export.document.gltf.materials[index].name: batch._replace(
-            positions=in_game_axes(batch.positions) / INCH
-        )
+        export.document.gltf.materials[index].name: batch._replace(positions=in_game_axes(batch.positions) / INCH)
         for index, batch in Moment(export.document).batches().items()
     }
 
@@ -47,9 +45,7 @@ def test_brush_and_script_models_are_in_place_with_their_keys(plain):
     assert in_game_axes(platform.translation) / INCH == pytest.approx([328, 0, 56], abs=0.01)
     assert triangle_count(plain, platform.mesh) == 36
     car = next(node for node in nodes if node.extras.get("targetname") == "roof_car")
-    assert (
-        plain.document.gltf.meshes[car.mesh].name == car.extras["model"] and car.extras["angles"] == "0 20 0"
-    )
+    assert plain.document.gltf.meshes[car.mesh].name == car.extras["model"] and car.extras["angles"] == "0 20 0"
     assert named(nodes, "trigger_hurt").mesh is None
 
 
@@ -61,9 +57,7 @@ def test_what_an_explosion_would_reveal_and_cracked_windows_are_not_drawn(refere
         car | {"script_exploder": "1", "targetname": "exploder"},
         car | {"script_prefab_exploder": "1", "targetname": "ExploderChunk"},
     )
-    export = export_map(
-        reference.plus([Entities(reference.only(Entities).name, cars)]), MapOptions(sky=False)
-    )
+    export = export_map(reference.plus([Entities(reference.only(Entities).name, cars)]), MapOptions(sky=False))
     whole, intact, *later = (node for node in export.document.gltf.nodes if "classname" in node.extras)
     assert 0 < triangle_count(export, intact.mesh) < triangle_count(export, whole.mesh)
     assert [node.mesh for node in later] == [None, None]
@@ -107,9 +101,7 @@ def test_the_second_uvs_find_the_decoded_light_of_their_own_page(plain, referenc
 
 def test_black_ops_light_is_shares_of_colour_times_brightness():
     word = 16 << 11 | 32 << 5 | 4  # Half red, no slope, an eighth blue.
-    shares = Image(
-        "b", format=PixelFormat.RGB565, width=1, height=2, levels=1, data=np.full(2, word, "<u2").view("u1")
-    )
+    shares = Image("b", format=PixelFormat.RGB565, width=1, height=2, levels=1, data=np.full(2, word, "<u2").view("u1"))
     scales = Image(
         "c", format=PixelFormat.RG16, width=1, height=1, levels=1, data=np.array([257, 514], "<u2").view("u1")
     )
@@ -120,9 +112,7 @@ def test_black_ops_light_is_shares_of_colour_times_brightness():
 
 def test_black_ops_sun_is_as_bright_as_the_player_shows_it(reference):
     """Its exposure counts in eighths."""
-    world = replace(
-        reference.only(World), daylight=Daylight((4.0,) * 4, (4.0,) * 4, 2.0, (0.0, 0.0), (0.0,) * 4)
-    )
+    world = replace(reference.only(World), daylight=Daylight((4.0,) * 4, (4.0,) * 4, 2.0, (0.0, 0.0), (0.0,) * 4))
     gltf = export_map(reference.plus([world]), MapOptions(), "textures").document.gltf
     sun = next(each for each in gltf.extensions["KHR_lights_punctual"]["lights"] if each["name"] == "sun")
     assert sun["intensity"] == pytest.approx(683 * np.pi)
@@ -137,9 +127,7 @@ def test_baked_lighting_shows_sun_and_shadow_on_the_same_ground(plain, reference
         a, b, c = batch.positions[batch.triangles].swapaxes(0, 1)
         return np.cross(b - a, c - a)[:, 2].sum()
 
-    assert len(after.triangles) > len(before.triangles) and area(after) == pytest.approx(
-        area(before), rel=1e-4
-    )
+    assert len(after.triangles) > len(before.triangles) and area(after) == pytest.approx(area(before), rel=1e-4)
     shade, sun = np.percentile(after.colors[:, 0], [5, 95])
     assert 0.01 < shade < 0.35 and sun > 0.9
 
@@ -167,9 +155,6 @@ def test_panes_and_loose_props_are_placed():
     scope = Scope.of(made_up_map().values(), map_name="mp_test")
     export = export_map(scope, MapOptions())
     gltf, glass = export.document.gltf, scope.only(Glass)
-    assert (
-        len(named(gltf.nodes, "glass").children) == len(glass.panes)
-        and named(gltf.nodes, "loose_props").children
-    )
+    assert len(named(gltf.nodes, "glass").children) == len(glass.panes) and named(gltf.nodes, "loose_props").children
     corners = export.document.rows(named(gltf.meshes, "pane_0").primitives[0].attributes["POSITION"])
     assert in_game_axes(corners.mean(0)) / INCH == pytest.approx(glass.outline(0)[0].mean(0), abs=0.01)

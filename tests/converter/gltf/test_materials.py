@@ -11,11 +11,7 @@ from iw4l_converter.sample.shaders.materials import make_material
 from iw4l_converter.sample.shaders.recipe import Kind
 from tests.converter.gltf.made_up import in_game_axes, picture, swatch, tile
 
-IMAGES = [
-    swatch("red", (200, 0, 0, 100)),
-    swatch("slopes", (0, 165, 0, 150)),
-    swatch("shine", (90, 80, 70, 255)),
-]
+IMAGES = [swatch("red", (200, 0, 0, 100)), swatch("slopes", (0, 165, 0, 150)), swatch("shine", (90, 80, 70, 255))]
 
 
 def painted(kind, *images, **options):
@@ -36,9 +32,11 @@ def test_colour_tint_specular_and_gloss():
     # Opaque, so without alpha.
     assert picture(export, surface.baseColorTexture)[0, 0].tolist() == [200, 0, 0]
     assert (surface.baseColorFactor, surface.metallicFactor, made.alphaMode) == ([0.25, 1, 1, 1], 0, "OPAQUE")
-    assert picture(export, made.extensions["KHR_materials_specular"]["specularColorTexture"])[
-        0, 0
-    ].tolist() == [90, 80, 70]
+    assert picture(export, made.extensions["KHR_materials_specular"]["specularColorTexture"])[0, 0].tolist() == [
+        90,
+        80,
+        70,
+    ]
     assert picture(export, surface.metallicRoughnessTexture)[0, 0] / 255 == pytest.approx(0.165, abs=0.01)
 
 
@@ -80,17 +78,11 @@ def test_shadow_casters_and_tools_are_invisible(reference):
     tool = replace(reference.get(Material, "wc/me_brick_01"), name="paint", technique_set="wc_tools")
     materials = export_model(Scope.of([tile(), tool]), "tile", ModelOptions()).document.gltf.materials
     for made in materials[0], painted(Kind.SHADOW_CASTER, "red")[1]:
-        assert (made.name, made.alphaMode, made.pbrMetallicRoughness.baseColorFactor[3]) == (
-            "paint",
-            "BLEND",
-            0,
-        )
+        assert (made.name, made.alphaMode, made.pbrMetallicRoughness.baseColorFactor[3]) == ("paint", "BLEND", 0)
 
 
 def test_what_is_missing_is_named_and_grey():
-    scope = Scope.of(
-        [tile(materials=("paint", "gone")), make_material("paint", Kind.MODEL, "lost", "lost too")]
-    )
+    scope = Scope.of([tile(materials=("paint", "gone")), make_material("paint", Kind.MODEL, "lost", "lost too")])
     export = export_model(scope, "tile", ModelOptions())
     assert set(export.missing) == {("image", "lost"), ("image", "lost too"), ("material", "gone")}
     materials = export.document.gltf.materials
@@ -104,10 +96,7 @@ def test_one_tinted_mesh_gives_all_of_its_material_vertex_colours():
     export = Export(Scope.of([]), "test")
     for color in (1, 1, 1, 1), (1, 0.5, 0, 0.5):
         export.meshes.add("tile", rigid_parts(tile(color=color), 0))
-    colors = [
-        export.document.rows(mesh.primitives[0].attributes["COLOR_0"])[0]
-        for mesh in export.document.gltf.meshes
-    ]
+    colors = [export.document.rows(mesh.primitives[0].attributes["COLOR_0"])[0] for mesh in export.document.gltf.meshes]
     assert np.array(colors) / 65535 == pytest.approx(np.array([(1, 1, 1, 1), (1, 0.25, 0, 0.5)]), abs=0.003)
 
 

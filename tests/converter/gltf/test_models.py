@@ -32,10 +32,7 @@ def test_an_action_moves_by_the_same_scale_and_keeps_its_notetracks():
     export = export_model(Scope.of([ARM, wave, clip("wag", "j_tail")]), "tile", ModelOptions(["wa*"]))
     (action,) = export.document.gltf.animations
     assert middle(export, "wave", 0.5) == [0, 4, 0] and duration(export.document, action) == 1
-    assert (
-        action.extras["notetracks"] == [{"name": "step", "time": 0.5, "frame": 15}]
-        and action.extras["looping"]
-    )
+    assert action.extras["notetracks"] == [{"name": "step", "time": 0.5, "frame": 15}] and action.extras["looping"]
     assert "'wag'" in export.remarks[0]
 
 
@@ -54,9 +51,7 @@ def test_levels_of_detail(reference):
     lods = reference.get(Model, "weapon_g36").lods
     every = export_model(reference, "weapon_g36", ModelOptions(all_lods=True))
     assert [triangle_count(every, mesh) for mesh in range(3)] == [len(lod.triangles) for lod in lods]
-    assert triangle_count(export_model(reference, "weapon_g36", ModelOptions(lod=2)), 0) == len(
-        lods[2].triangles
-    )
+    assert triangle_count(export_model(reference, "weapon_g36", ModelOptions(lod=2)), 0) == len(lods[2].triangles)
     with pytest.raises(Iw4lError, match="has 3 levels"):
         export_model(reference, "weapon_g36", ModelOptions(lod=3))
 
@@ -105,9 +100,7 @@ def test_an_attachment_follows_the_bone_of_its_name_and_absent_hands_are_replace
     export = export_weapon(scope, "gun_mp", ModelOptions())
     assert points(export, "kick", 1)[-4:].mean(0) == pytest.approx([20, 0, 3], abs=1e-3)
     assert len(export.document.gltf.skins[0].joints) == 4
-    assert {("xmodel", "gone"), ("xanim", "lost")} <= set(
-        export.missing
-    ) and "viewhands_any" in export.remarks[0]
+    assert {("xmodel", "gone"), ("xanim", "lost")} <= set(export.missing) and "viewhands_any" in export.remarks[0]
     with pytest.raises(Iw4lError, match="no first-person model"):
         export_weapon(scope.plus([replace(weapon, fields={})]), "gun_mp", ModelOptions())
 
@@ -115,13 +108,7 @@ def test_an_attachment_follows_the_bone_of_its_name_and_absent_hands_are_replace
 def test_the_knife_shows_only_in_a_stab():
     hands = tile("hands", bones=("tag_view", "tag_weapon", "tag_knife_attach"))
     models = [hands, tile("gun", bones=("j_gun",)), tile("knife", ("steel",), ("tag_knife",))]
-    fields = {
-        "handModel": "hands",
-        "gunModel": "gun",
-        "knifeModel": "knife",
-        "idleAnim": "idle",
-        "meleeAnim": "stab",
-    }
+    fields = {"handModel": "hands", "gunModel": "gun", "knifeModel": "knife", "idleAnim": "idle", "meleeAnim": "stab"}
     scope = Scope.of([*models, Weapon("gun_mp", fields), clip("idle", "j_gun"), clip("stab", "j_gun")])
     export = export_weapon(scope, "gun_mp", ModelOptions())
     for action, widths in ("idle", [20, 20, 0]), ("stab", [20, 20, 20]):

@@ -46,9 +46,7 @@ def rebake(game, root, **options):
 
 
 def files(folder):
-    return {
-        path.relative_to(folder).as_posix(): stamp for path, stamp in stamps(folder).items() if path.is_file()
-    }
+    return {path.relative_to(folder).as_posix(): stamp for path, stamp in stamps(folder).items() if path.is_file()}
 
 
 class HereAndNow:
@@ -101,9 +99,7 @@ def test_a_killed_bake_leaves_a_playable_entry_and_resumes_to_the_same_bytes(
     install, reference_cache, baked_reference, tmp_path
 ):
     root = shutil.copytree(reference_cache, tmp_path / "elsewhere")
-    process = subprocess.Popen(
-        [*BAKE, "--games", install, "--cache", root, "--jobs", "1"], stdout=subprocess.PIPE
-    )
+    process = subprocess.Popen([*BAKE, "--games", install, "--cache", root, "--jobs", "1"], stdout=subprocess.PIPE)
     while process.poll() is None and not any(root.glob("*/gltf/textures/*.png")):
         time.sleep(0.002)
     process.kill()
@@ -135,9 +131,7 @@ def test_an_updated_game_takes_over_what_did_not_change_and_gc_spares_the_users_
     with (old / "index.jsonl").open("a") as index:
         index.write('{"path": "../../../outside/mp_frzl.glb"}\n')
     assert invoke(root, "gc", old.parent.name).exit_code == 0
-    assert (
-        set(files(old.parent)) == {"gltf/textures/mine.png"} and (tmp_path / "outside/mp_frzl.glb").exists()
-    )
+    assert set(files(old.parent)) == {"gltf/textures/mine.png"} and (tmp_path / "outside/mp_frzl.glb").exists()
     assert invoke(root, "verify").exit_code == 0
 
 
@@ -148,10 +142,7 @@ def test_another_map_is_added_beside_the_first(data, root, tmp_path):
     before = files(folder)
     outcome = rebake(game, root, maps=["mp_twin"])
     added = {path.partition("-")[0] for path, _ in files(folder).items() - before.items()}
-    assert (
-        added == {"index.jsonl", "iw4/maps/mp_twin.glb", "textures/mp_twin"}
-        and outcome.manifest.gltf.maps == 2
-    )
+    assert added == {"index.jsonl", "iw4/maps/mp_twin.glb", "textures/mp_twin"} and outcome.manifest.gltf.maps == 2
 
 
 def test_too_little_space_is_refused_before_writing(install, reference_cache, tmp_path, monkeypatch):
@@ -177,15 +168,12 @@ def test_hostile_and_clashing_names_stay_inside_and_apart(tmp_path):
 def test_a_model_that_fails_or_kills_its_worker_is_a_problem_of_its_own(tmp_path, monkeypatch):
     entry = entry_of(tmp_path, {"mod": [tile(name) for name in ("bad", "deadly", "good")]})
     export_model = models.export_model
-    monkeypatch.setattr(
-        models, "export_model", lambda *given: 1 / 0 if "bad" in given else export_model(*given)
-    )
+    monkeypatch.setattr(models, "export_model", lambda *given: 1 / 0 if "bad" in given else export_model(*given))
     manifest = gltf_stage.GltfMaker(entry, HereAndNow("deadly")).make()
     assert [(each.zone, each.type, each.name, each.fatal) for each in manifest.problems] == [
         ("mod", "xmodel", "bad", False),
         ("mod", "xmodel", "deadly", False),
     ]
     assert (
-        set(files(entry.path / "gltf")) == {"index.jsonl", "iw4/models/good.glb"}
-        and "gltf" not in manifest.revisions
+        set(files(entry.path / "gltf")) == {"index.jsonl", "iw4/models/good.glb"} and "gltf" not in manifest.revisions
     )

@@ -35,9 +35,7 @@ def test_the_validator_notices_a_fault(tmp_path):
 
 def test_the_reference_map_its_weapons_and_the_bakes_files(reference, baked_reference, tmp_path):
     exports = [export_map(reference, options) for options in (MapOptions(), EVERYTHING)]
-    exports += [
-        export_weapon(reference, name, ModelOptions(all_lods=True)) for name in reference.names(Weapon)
-    ]
+    exports += [export_weapon(reference, name, ModelOptions(all_lods=True)) for name in reference.names(Weapon)]
     baked = list(baked_reference.glob("*/gltf/iw4/*/*.glb"))
     assert len(exports) == 4 and len(baked) == 10
     assert validator_complaints(files_of(exports, tmp_path) + baked) == {}
@@ -46,19 +44,14 @@ def test_the_reference_map_its_weapons_and_the_bakes_files(reference, baked_refe
 def test_the_sample_game(sample, tmp_path):
     armed = [name for name in sample.names(Weapon) if sample.get(Weapon, name).text("gunModel")]
     body = next(name for name in sample.names(Model) if name.startswith("mp_body"))
-    exports = [
-        export_map(sample, MapOptions(collision=True)),
-        export_model(sample, body, ModelOptions(["pb_*"])),
-    ]
+    exports = [export_map(sample, MapOptions(collision=True)), export_model(sample, body, ModelOptions(["pb_*"]))]
     exports += [export_weapon(sample, name, ModelOptions()) for name in armed]
     exports += [export_model(sample, name, ModelOptions(all_lods=True)) for name in sample.names(Model)]
     assert armed and not any(export.missing for export in exports)
     assert validator_complaints(files_of(exports, tmp_path)) == {}
 
 
-def test_every_model_of_every_mod_with_the_bones_and_triangles_that_another_tool_sees(
-    data, mod_cache, tmp_path
-):
+def test_every_model_of_every_mod_with_the_bones_and_triangles_that_another_tool_sees(data, mod_cache, tmp_path):
     exports = []
     for path in sorted(data.glob("expected/*/*.json")):
         game, expected = path.parent.name, json.loads(path.read_text()).get("xmodels", {})

@@ -71,11 +71,7 @@ def test_three_games_are_told_apart_by_their_headers(tmp_path):
     zones(tmp_path / "cod4/zone/english", "common_mp mp_crash", "cod4")
     install = find_install(tmp_path)
     _, iw5, t5 = install.games
-    assert [(game.game, game.root.name) for game in install.games] == [
-        ("iw4", "c"),
-        ("iw5", "b"),
-        ("t5", "a"),
-    ]
+    assert [(game.game, game.root.name) for game in install.games] == [("iw4", "c"), ("iw5", "b"), ("t5", "a")]
     assert names(iw5.maps) == ["mp_dome", "mp_paris"]
     assert names(iw5.maps[0].zones)[-4:] == ["mp_dome_load", "mp_dome", "patch_mp", "patch_mp_dome"]
     assert (t5.language, names(t5.maps)) == ("german", ["mp_kowloon", "mp_nuked"])
@@ -149,18 +145,9 @@ def test_iw4x_folders_and_usermaps(root):
     assert names(game.maps) == ["hut", "mp_afghan", "mp_favela", "mp_rust", "mp_storm"]
     assert paths["mp_rust"] == paths["patch_mp"] == "zone/english"
     assert (paths["mp_rust_load"], paths["mp_afghan"]) == ("zone/patch", "zone/iw4x/x86/english")
-    assert names(map_of(game, "mp_storm").zones)[-4:] == [
-        "mp_storm",
-        "patch_mp",
-        "iw4x_patch_mp",
-        "patch_mp_storm",
-    ]
+    assert names(map_of(game, "mp_storm").zones)[-4:] == ["mp_storm", "patch_mp", "iw4x_patch_mp", "patch_mp_storm"]
     hut = map_of(game, "hut")
-    assert names(hut.archives)[-3:] == [
-        "iw4x/iw4x_00.iwd",
-        "main/iw4x/x86/iw_dlc3_00.iwd",
-        "usermaps/hut/hut.iwd",
-    ]
+    assert names(hut.archives)[-3:] == ["iw4x/iw4x_00.iwd", "main/iw4x/x86/iw_dlc3_00.iwd", "usermaps/hut/hut.iwd"]
     assert (hut.arena.name, "hut_load" in names(hut.zones)) == ("usermaps/hut/hut.arena", True)
     assert "usermaps/hut/hut.iwd" not in names(map_of(game, "mp_rust").archives)
     assert "usermaps/mp_rust/mp_rust.ff: " in passed_over(root)
@@ -191,15 +178,7 @@ def test_selecting_maps(root):
     assert names(game.maps) == ["mp_rust"]
     assert "mp_favela" not in names(game.all_zones())
     (level,) = install.select(["favela"]).games[0].maps
-    assert names(level.zones) == [
-        "code_pre_gfx",
-        "code_post_gfx",
-        "common",
-        "patch",
-        *SHARED,
-        "favela",
-        "patch_mp",
-    ]
+    assert names(level.zones) == ["code_pre_gfx", "code_post_gfx", "common", "patch", *SHARED, "favela", "patch_mp"]
     with pytest.raises(Iw4lError, match=r"No map 'mp_rsut'.*Did you mean mp_rust\?"):
         install.select(["mp_rsut"])
     with pytest.raises(Iw4lError, match="No game 't5'"):
@@ -253,9 +232,7 @@ def test_refusals_name_their_cause(root, tmp_path):
 
 
 @pytest.mark.parametrize("client", [".steam/steam", "Library/Application Support/Steam"])
-@pytest.mark.parametrize(
-    "entry", ['"1"\r\n{{\r\n"path"\t\t"{}"\r\n"apps" {{ "10190" "123" }} }}', '"1"\t\t"{}"']
-)
+@pytest.mark.parametrize("entry", ['"1"\r\n{{\r\n"path"\t\t"{}"\r\n"apps" {{ "10190" "123" }} }}', '"1"\t\t"{}"'])
 def test_steams_library_list(root, tmp_path, monkeypatch, client, entry):
     monkeypatch.setattr(Path, "home", lambda: tmp_path / "home")
     with pytest.raises(Iw4lError, match="No game found in Steam's libraries"):
@@ -263,9 +240,7 @@ def test_steams_library_list(root, tmp_path, monkeypatch, client, entry):
     listing = tmp_path / "home" / client / "steamapps/libraryfolders.vdf"
     listing.parent.mkdir(parents=True)
     library = str(root.parents[2]).replace("\\", "\\\\")
-    listing.write_text(
-        f'"libraryfolders" {{ "0" {{ "path" "/unplugged" }} {entry.format(library)} }}', "utf-8"
-    )
+    listing.write_text(f'"libraryfolders" {{ "0" {{ "path" "/unplugged" }} {entry.format(library)} }}', "utf-8")
     assert only_game(None).root == root
 
 

@@ -8,14 +8,7 @@ from iw4l_cache.errors import DataError
 from iw4l_cache.manifest import GAMES
 from iw4l_cache.records.engine_inputs import Slot
 from iw4l_cache.records.image import Image, ImageShape, ImageUsage, PixelFormat
-from iw4l_cache.records.material import (
-    BlendFactor,
-    Compare,
-    Material,
-    StencilOperation,
-    TechniqueSet,
-    render_state,
-)
+from iw4l_cache.records.material import BlendFactor, Compare, Material, StencilOperation, TechniqueSet, render_state
 from iw4l_cache.records.shader import VertexSource
 from iw4l_converter.d3d9.assembly import assemble
 from iw4l_converter.games.common.authoring.zone import author_zone
@@ -50,15 +43,11 @@ def test_a_mods_materials_survive(data, game, mod, bits):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_samples_materials_survive(game):
-    materials = [
-        make_material(kind.name, kind, "color", "normal", "specular", surface_type=5) for kind in Kind
-    ]
+    materials = [make_material(kind.name, kind, "color", "normal", "specular", surface_type=5) for kind in Kind]
     parts = shader_assets(materials, game)
     records = through_a_zone(game, parts + materials)
     assert plain(record for record in records if not isinstance(record, Material)) == plain(parts)
-    for before, after in zip(
-        materials, (record for record in records if isinstance(record, Material)), strict=True
-    ):
+    for before, after in zip(materials, (record for record in records if isinstance(record, Material)), strict=True):
         for fact in ("name", "sort_key", "camera_region", "sky", "decal", "shadow_only", "surface_type"):
             assert getattr(after, fact) == getattr(before, fact)
         assert after.main_state["target_factor"].tolist() == before.main_state["target_factor"].tolist()
@@ -133,10 +122,7 @@ def test_state_bits():
 def test_a_broken_technique_spares_the_others(argument, complaint):
     def technique(*arguments):
         parts = {"vertex_declaration": "d", "vertex_shader": "v", "pixel_shader": "p"}
-        return {
-            "name": "t",
-            "passes": [{**parts, "stable_count": len(arguments), "arguments": list(arguments)}],
-        }
+        return {"name": "t", "passes": [{**parts, "stable_count": len(arguments), "arguments": list(arguments)}]}
 
     struct = {"name": "set", "techniques": [technique(argument), technique()]}
     zone = parse_zone(write_zone("iw4", [("techniqueset", struct)]), "test.ff")
@@ -146,9 +132,7 @@ def test_a_broken_technique_spares_the_others(argument, complaint):
     assert len(notes) == 1 and complaint in notes[0]
 
 
-@pytest.mark.parametrize(
-    ("source", "read"), [(VertexSource.LAYER_NORMAL_0, ".zyxw"), (VertexSource.COLOR, "")]
-)
+@pytest.mark.parametrize(("source", "read"), [(VertexSource.LAYER_NORMAL_0, ".zyxw"), (VertexSource.COLOR, "")])
 def test_black_ops_takes_a_layers_normal_transform_in_the_order_of_its_bytes(source, read):
     def shader(name, text):
         return {"name": name, "program": np.frombuffer(assemble(text), "<u4")}

@@ -24,9 +24,7 @@ def _rows(first, names):
 
 
 # The sample binds by the games' names too, so its table is checked along with the mapping.
-CONSTANTS = {
-    name: binding.key for name, binding in BINDINGS.items() if binding.source is Source.CODE_CONSTANT
-} | {
+CONSTANTS = {name: binding.key for name, binding in BINDINGS.items() if binding.source is Source.CODE_CONSTANT} | {
     "projectionMatrix": C.PROJECTION,
     "worldViewMatrix": C.WORLD_VIEW,
     "worldViewProjectionMatrix": C.WORLD_VIEW_PROJECTION,
@@ -59,19 +57,14 @@ CONSTANTS = {
     **_rows(C.HERO_LIGHTING, "heroLightingR heroLightingG heroLightingB"),
     **_rows(C.LIGHT_CONE_CONTROL, "lightConeControl1 lightConeControl2"),
     **_rows(C.SCRIPT_PARAMETERS + 3, "scriptVector3 scriptVector4 scriptVector5 scriptVector6"),
-    **_rows(
-        C.POINT_LIGHTS,
-        "glightPosXs glightPosYs glightPosZs glightFallOffs glightReds glightGreens glightBlues",
-    ),
+    **_rows(C.POINT_LIGHTS, "glightPosXs glightPosYs glightPosZs glightFallOffs glightReds glightGreens glightBlues"),
     **_rows(C.FLASHLIGHT, "dlightPosition dlightDiffuse dlightSpecular dlightAttenuation dlightFallOff"),
     **_rows(C.FLASHLIGHT + 9, "dlightSpotDir dlightSpotFactors"),
     **{f"dlightSpotMatrix{row}": C.FLASHLIGHT + 5 + row for row in range(4)},
     **{f"dlightShadowLookupMatrix{row}": C.FLASHLIGHT + 11 + row for row in range(4)},
 }
 CONSTANTS_BY_GAME = {"iw5": {"fogColor": C.FOG_COLOR_LINEAR}, "t5": {"fogConsts": C.HEIGHT_FOG}}
-TEXTURES = {
-    name: {binding.key} for name, binding in BINDINGS.items() if binding.source is Source.CODE_TEXTURE
-} | {
+TEXTURES = {name: {binding.key} for name, binding in BINDINGS.items() if binding.source is Source.CODE_TEXTURE} | {
     "shadowmapSamplerSun": {CodeTexture.SUN_SHADOW, CodeTexture.SUN_SHADOW_COMPARED},
     "shadowmapSamplerSpot": {CodeTexture.SPOT_SHADOW, CodeTexture.SPOT_SHADOW_COMPARED},
     "lightmapSamplerSecondaryB": {CodeTexture.LIGHTMAP_SECONDARY_B},
@@ -97,19 +90,11 @@ def passes(data, game):
                 vertex = named.get((VertexShader, techniques.vertex_shaders[row["vertex_shader"]]))
                 pixel = named.get((PixelShader, techniques.pixel_shaders[row["pixel_shader"]]))
                 declaration = named.get((VertexDeclaration, techniques.declarations[row["declaration"]]))
-                if (
-                    vertex
-                    and pixel
-                    and declaration
-                    and (key := (row["slot"], vertex.name, pixel.name)) not in seen
-                ):
+                if vertex and pixel and declaration and (key := (row["slot"], vertex.name, pixel.name)) not in seen:
                     seen.add(key)
                     if game == "iw5" and pixel.name in MISMATCHED:
                         continue
-                    stages = [
-                        (shader, arguments[arguments["stage"] == n])
-                        for n, shader in enumerate((vertex, pixel))
-                    ]
+                    stages = [(shader, arguments[arguments["stage"] == n]) for n, shader in enumerate((vertex, pixel))]
                     yield int(row["slot"]), declaration, stages
 
 
@@ -151,9 +136,7 @@ def test_everything_that_a_shader_reads_is_supplied(data, game):
                 for _, first, count, source, *_ in rows
                 for n in range(count)
             }
-            assert {(False, n) for n in shader.constants} | {(True, n) for n in shader.samplers} <= bound, (
-                shader.name
-            )
+            assert {(False, n) for n in shader.constants} | {(True, n) for n in shader.samplers} <= bound, shader.name
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -162,9 +145,7 @@ def test_lit_slots_hold_shaders_for_their_light(data, game):
     for slot, _, (_, (pixel, _)) in passes(data, game):
         names = set(compiler_names(pixel).values())
         # Two IW4 sets have a spot shader in an instanced sun slot, and T5's name tags always take the sun.
-        irregular = (
-            "_i_spot" in pixel.name and slot % len(Lighting) == Lighting.SUN_SHADOW
-        ) or "sw4" in pixel.name
+        irregular = ("_i_spot" in pixel.name and slot % len(Lighting) == Lighting.SUN_SHADOW) or "sw4" in pixel.name
         if slot >= Slot.LIT and "modelLightingSampler" in names and not irregular:
             family, lighting = Slot(slot - slot % len(Lighting)), Lighting(slot % len(Lighting))
             checked.add(lighting)
@@ -193,16 +174,11 @@ def test_facts_of_the_reference_map(data):
     assert [name for name, material in materials.items() if material.sky] == ["wc/sky_mp_citystreets"]
     assert [name for name, material in materials.items() if material.shadow_only] == ["wc/caulk_shadow"]
     assert materials["wc/ref_decal_arrow"].decal and not materials["wc/com_glass_clear"].decal
-    assert (
-        materials["wc/com_glass_clear"].main_state["target_factor"][0] == BlendFactor.ONE_MINUS_SOURCE_ALPHA
-    )
+    assert materials["wc/com_glass_clear"].main_state["target_factor"][0] == BlendFactor.ONE_MINUS_SOURCE_ALPHA
     fence = materials["wc/me_fence_chainlink"]
     assert tuple(fence.main_state["alpha_range"]) == (128, 255) and fence.casts_shadow
     assert fence.surface_type == 13
-    assert (
-        fence.normal_map.name_hash == name_hash("normalMap")
-        and fence.color_map.image != fence.normal_map.image
-    )
+    assert fence.normal_map.name_hash == name_hash("normalMap") and fence.color_map.image != fence.normal_map.image
     probe = next(record for record in records if record.name == "*reflection_probe1")
     assert isinstance(probe, Image) and (probe.shape, probe.width, probe.levels) == (ImageShape.CUBE, 64, 7)
     # Each face's mean colour carries down its levels, which it would not if faces and levels were confused.

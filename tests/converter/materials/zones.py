@@ -16,9 +16,7 @@ def records_of(zone):
     readers = {kind: game_named(zone.game).readers[kind] for kind in material_readers(tables_of(zone.game))}
     assets = [asset for asset in zone.assets if asset.type in readers and not asset.is_stub]
     with collecting_notes() as notes:
-        records = {
-            (record.TYPE, record.name): record for asset in assets for record in readers[asset.type](asset)
-        }
+        records = {(record.TYPE, record.name): record for asset in assets for record in readers[asset.type](asset)}
     assert not notes
     for record in records.values():
         record.check()
@@ -28,6 +26,4 @@ def records_of(zone):
 @cache
 def material_records(data, game):
     """By the name of each mod of a game."""
-    return {
-        path.parent.name: records_of(read_zone(path)) for path in sorted(data.glob(f"mods/{game}/*/*.ff"))
-    }
+    return {path.parent.name: records_of(read_zone(path)) for path in sorted(data.glob(f"mods/{game}/*/*.ff"))}

@@ -27,19 +27,14 @@ def test_real_images_match_the_outside_reader(data):
         assert (*image.level_extent(0), image.levels) == tuple(
             each[key] for key in ("width", "height", "faces", "mips")
         )
-        assert hashlib.sha256(image.level(0)).hexdigest() == each.get(
-            "top_mip_bgr_sha256", each["top_mip_sha256"]
-        )
+        assert hashlib.sha256(image.level(0)).hexdigest() == each.get("top_mip_bgr_sha256", each["top_mip_sha256"])
 
 
 def test_real_images_are_written_back_as_they_were(data):
     for path in set(data.glob("images/*.iwi")) - set(data.glob("images/*format7*")):
         original = path.read_bytes()
         written = write_iwi(read_iwi("a", original), original[3])
-        assert (
-            written[10:12] + written[16:20] + written[48:]
-            == original[10:12] + original[16:20] + original[48:]
-        )
+        assert written[10:12] + written[16:20] + written[48:] == original[10:12] + original[16:20] + original[48:]
 
 
 def test_only_the_four_cut_images_of_a_real_mod_are_refused(data):
@@ -73,16 +68,9 @@ def test_every_format_and_shape_survives_a_round_trip(version, shape):
     for format in ("bgra8", "bgr8", "la8", "l8", "a8", "bc1", "bc2", "bc3", "bc5"):
         depth = 4 if shape is ImageShape.VOLUME else 1
         image = Image("a", shape, format=PixelFormat(format), width=12, height=12, depth=depth, levels=4)
-        pixels = np.random.default_rng(0).integers(
-            256, size=sum(map(image.level_size, range(4))), dtype=np.uint8
-        )
+        pixels = np.random.default_rng(0).integers(256, size=sum(map(image.level_size, range(4))), dtype=np.uint8)
         back = read_iwi("a", write_iwi(replace(image, data=pixels), version))
-        assert (back.format, back.shape, back.depth, back.data.tobytes()) == (
-            format,
-            shape,
-            depth,
-            pixels.tobytes(),
-        )
+        assert (back.format, back.shape, back.depth, back.data.tobytes()) == (format, shape, depth, pixels.tobytes())
 
 
 def test_the_wavelet_codes_give_every_run_of_bits_a_meaning():
@@ -122,8 +110,6 @@ def test_refusals_name_their_cause(file, complaint):
 def test_a_cube_converted_from_dds_face_by_face_is_put_in_order():
     colors = np.array([[40 * face, 250 - 40 * face, 255 * (face % 2), 255] for face in range(6)], np.uint8)
     levels = [np.tile(colors, (16 >> level) ** 2) for level in range(5)]
-    cube = Image(
-        "a", shape=ImageShape.CUBE, width=16, height=16, levels=5, data=np.concatenate(levels, axis=None)
-    )
+    cube = Image("a", shape=ImageShape.CUBE, width=16, height=16, levels=5, data=np.concatenate(levels, axis=None))
     for stored in cube, replace(cube, data=np.concatenate(levels, axis=1).ravel()):
         assert np.array_equal(read_iwi("a", write_iwi(stored)).data, cube.data)

@@ -44,8 +44,7 @@ def test_what_no_player_passes_stays_shut(opening):
 
 
 @pytest.mark.parametrize(
-    ("height", "expected"),
-    [(18, set()), (36, {Way.JUMP, Way.DROP}), (56, {Way.MANTLE, Way.DROP}), (60, None)],
+    ("height", "expected"), [(18, set()), (36, {Way.JUMP, Way.DROP}), (56, {Way.MANTLE, Way.DROP}), (60, None)]
 )
 def test_a_terrace_is_climbed_as_its_height_allows(height, expected):
     navigation = found(terrace(height))
@@ -74,9 +73,7 @@ def test_a_fatal_drop_is_no_link():
 def test_only_an_object_that_modes_remove_is_left_out():
     door = box((-8, 0, 0), (8, 64, 600), submodel=1)
     fixed = found(*wall(0, 64), door, entities=[entity("script_brushmodel", model="*1")])
-    modal = found(
-        *wall(0, 64), door, entities=[entity("script_brushmodel", model="*1", script_gameobjectname="sd")]
-    )
+    modal = found(*wall(0, 64), door, entities=[entity("script_brushmodel", model="*1", script_gameobjectname="sd")])
     assert not reaches_east(fixed) and reaches_east(modal)
     assert (fixed.left_out.tolist(), modal.left_out.tolist()) == ([], [2])
 

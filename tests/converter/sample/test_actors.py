@@ -63,11 +63,7 @@ def test_a_zone_of_each_game_gives_them_back(assets, game, bits):
     for name, weapon in named(assets, Weapon).items():
         again = named(found, Weapon)[name]
         assert (again.hide_tags, again.notetrack_sounds) == (weapon.hide_tags, weapon.notetrack_sounds)
-        kept = (
-            weapon.fields.keys()
-            if game != "t5"
-            else {"damage", "fireTime", "gunModel"} & weapon.fields.keys()
-        )
+        kept = weapon.fields.keys() if game != "t5" else {"damage", "fireTime", "gunModel"} & weapon.fields.keys()
         assert {key: again.fields[key] for key in kept} == {key: weapon.fields[key] for key in kept}
 
 
@@ -77,9 +73,7 @@ def test_a_planted_foot_does_not_slide(assets, clip):
     assert np.ptp(planted, axis=0).max() < 0.5
 
 
-@pytest.mark.parametrize(
-    ("clip", "height"), [("pb_stand_alert", 70), ("pb_crouch_alert", 50), ("pb_prone_aim", 30)]
-)
+@pytest.mark.parametrize(("clip", "height"), [("pb_stand_alert", 70), ("pb_crouch_alert", 50), ("pb_prone_aim", 30)])
 def test_the_head_lies_within_the_height_of_its_stance(assets, clip, height):
     assert height - 22 < bone_path(assets, clip, "j_helmet")[0, 2] < height
 

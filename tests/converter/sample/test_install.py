@@ -28,15 +28,11 @@ from iw4l_converter.sample.village.plan import AFTERNOON
 from tests.commands import bake
 
 SUNNY, SHADED, INDOORS = (320, -320), (-140, 140), (0, 0)
-SCREENS = [
-    encode_image(f"{use}_mp_sample", np.zeros((4, 4, 4), "u1")) for use in ("compass_map", "loadscreen")
-]
+SCREENS = [encode_image(f"{use}_mp_sample", np.zeros((4, 4, 4), "u1")) for use in ("compass_map", "loadscreen")]
 
 
 def compile_yard():
-    site = Site(
-        VILLAGE.name, AFTERNOON, ((-400, -400, -64), (400, 400, 256)), (palette.PANE, palette.CRACKED_PANE)
-    )
+    site = Site(VILLAGE.name, AFTERNOON, ((-400, -400, -64), (400, 400, 256)), (palette.PANE, palette.CRACKED_PANE))
     objectives.worldspawn(site)
     site.ground(terrain(palette.GROUND, *[np.linspace(-400, 400, 9)] * 2, lambda x, _: x * 0))
     house = House(site, (-120, -120), (120, 120), palette.OCHRE)
@@ -120,14 +116,11 @@ def test_three_games_bake_back_into_one_entry(content, tmp_path):
 def test_the_same_bytes_every_time(content, tmp_path):
     again = content._replace(map=[*compile_yard().assets, *SCREENS])
     folders = [
-        write_sample(tmp_path / name, Format("iw4", 64, True), each)
-        for name, each in (("a", content), ("b", again))
+        write_sample(tmp_path / name, Format("iw4", 64, True), each) for name, each in (("a", content), ("b", again))
     ]
     first, second = ({path.name: path.read_bytes() for path in folder.rglob("*.*")} for folder in folders)
     assert first == second
-    assert {member.date_time[0] for member in zipfile.ZipFile(folders[0] / "main/iw_00.iwd").infolist()} == {
-        2009
-    }
+    assert {member.date_time[0] for member in zipfile.ZipFile(folders[0] / "main/iw_00.iwd").infolist()} == {2009}
 
 
 def test_its_own_files_are_replaced_even_after_a_cut(tmp_path):

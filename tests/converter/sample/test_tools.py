@@ -71,9 +71,7 @@ def test_shared_and_buried_faces_are_not_drawn():
 
 
 def test_a_model_is_clockwise_and_its_weights_are_whole():
-    mesh = shapes.box(STEEL, (-1, -1, 0), (1, 1, 3)).weighted(
-        lambda p: np.column_stack([p[:, 2] + 1, p[:, 2] * 0 + 2])
-    )
+    mesh = shapes.box(STEEL, (-1, -1, 0), (1, 1, 3)).weighted(lambda p: np.column_stack([p[:, 2] + 1, p[:, 2] * 0 + 2]))
     lod = make_model("box", [(100, mesh)]).lods[0]
     a, b, c = lod.vertices["position"][lod.triangles].transpose(1, 0, 2)
     normals = unpack_unit_vectors(lod.vertices["normal"][lod.triangles[:, 0]])

@@ -39,6 +39,4 @@ def test_a_player_fits_at_every_spawn(site):
     spawns = {origin_of(entity) for entity in site.entities if is_spawn(entity)}
     assert len(spawns) >= 48
     boxes = {spawn: (np.add(spawn, (-15, -15, 0)), np.add(spawn, (15, 15, 70))) for spawn in spawns}
-    assert [
-        spawn for spawn, (low, high) in boxes.items() if ((low < maxs) & (high > mins)).all(1).any()
-    ] == []
+    assert [spawn for spawn, (low, high) in boxes.items() if ((low < maxs) & (high > mins)).all(1).any()] == []

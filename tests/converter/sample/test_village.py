@@ -58,12 +58,7 @@ def test_spawns_stand_free_just_above_the_ground(sample, move):
 def test_spawns_objectives_and_upper_floors_can_be_walked_to(sample, walkable):
     entities = sample.only(Entities)
     goals = entities.spawns() + entities.where("targetname", "flag_primary", "bombzone", "sd_bomb")
-    upstairs = [
-        (-800, 590, UPSTAIRS),
-        (-560, 730, UPSTAIRS - 24),
-        (-800, 340, UPSTAIRS),
-        (-900, -150, UPSTAIRS),
-    ]
+    upstairs = [(-800, 590, UPSTAIRS), (-560, 730, UPSTAIRS - 24), (-800, 340, UPSTAIRS), (-900, -150, UPSTAIRS)]
     places = [*map(origin_of, goals), *upstairs]
     assert len(goals) == len(entities.spawns()) + 6
     assert [place for place in places if np.linalg.norm(walkable - place, axis=1).min() > 76] == []

@@ -20,8 +20,7 @@ from tests.player.audio.studio import Studio, clip, level
 
 CENTERED = 0.5**0.5
 CHANNELS = RawFile.of(
-    "soundaliases/channels.def",
-    "low,0,3d,unrestricted\nfew,1,3d,unrestricted,,2\nbody,1,3d\nmenu,9,2d,unrestricted\n",
+    "soundaliases/channels.def", "low,0,3d,unrestricted\nfew,1,3d,unrestricted,,2\nbody,1,3d\nmenu,9,2d,unrestricted\n"
 )
 LOW, FEW, BODY, MENU = range(4)
 
@@ -39,23 +38,14 @@ def test_a_stereo_clip_comes_out_as_it_went_in():
 
 def test_rate_and_pitch_set_the_frequency_and_the_length():
     tone = clip("tone", 0.5 * np.sin(np.arange(22050) * 2 * np.pi * 400 / 22050), rate=22050)
-    heard = (
-        Studio([tone, Sound("it", (SoundVariant("tone", pitch=(1.25, 1.25)),))]).play("it").hear(RATE)[:, 0]
-    )
+    heard = Studio([tone, Sound("it", (SoundVariant("tone", pitch=(1.25, 1.25)),))]).play("it").hear(RATE)[:, 0]
     assert np.abs(np.fft.rfft(heard)).argmax() == 500
     assert np.flatnonzero(heard)[-1] == approx(0.8 * RATE, abs=2)
 
 
 @pytest.mark.parametrize(
     ("curve", "distance", "gain"),
-    [
-        ("", 100, 1),
-        ("", 350, 0.75),
-        ("steep", 200, 0.6),
-        ("steep", 700, 0.1),
-        ("steep", 1100, 0),
-        ("absent", 600, 0.5),
-    ],
+    [("", 100, 1), ("", 350, 0.75), ("steep", 200, 0.6), ("steep", 700, 0.1), ("steep", 1100, 0), ("absent", 600, 0.5)],
 )
 def test_distance_follows_the_curve(curve, distance, gain):
     steep = SoundCurve("steep", ((0.0, 1.0), (0.2, 0.2), (1.0, 0.0)))
@@ -108,21 +98,11 @@ def test_secondaries_play_along_after_their_delay_and_chains_afterwards():
         level("next", -0.25),
     )
     heard = studio.play("it").hear(9000)[:, 0]
-    assert heard[[881, 882, 1323, 4409, 4410, 8819, 8820]].tolist() == [
-        0.25,
-        0.375,
-        0.25,
-        0.25,
-        -0.25,
-        -0.25,
-        0,
-    ]
+    assert heard[[881, 882, 1323, 4409, 4410, 8819, 8820]].tolist() == [0.25, 0.375, 0.25, 0.25, -0.25, -0.25, 0]
 
 
 def test_aliases_that_name_each_other_stay_bounded():
-    studio = Studio(
-        level("a", 0.001, 1, secondary="b", chained="a"), level("b", 0.001, 1, secondary="a", chained="a")
-    )
+    studio = Studio(level("a", 0.001, 1, secondary="b", chained="a"), level("b", 0.001, 1, secondary="a", chained="a"))
     assert 0 < studio.play("a").hear(RATE).max() < 0.001 * (MAX_VOICES + 1)
     studio.mixer.stop()
     assert not studio.hear(RATE)[441:].any()
@@ -163,14 +143,8 @@ def test_muffling_takes_the_highs():
 
 
 def test_channel_tables_as_people_write_them():
-    text = (
-        "# name, priority\r\n\r\nphysics, 0, 3D ,unrestricted,pause,6 # few\r\nlocal,7,2d\r\nodd,x,,,,0\r\n"
-    )
-    assert read_channels(text) == [
-        Channel(0, True, False, 6),
-        Channel(7, False, True),
-        Channel(0, False, True),
-    ]
+    text = "# name, priority\r\n\r\nphysics, 0, 3D ,unrestricted,pause,6 # few\r\nlocal,7,2d\r\nodd,x,,,,0\r\n"
+    assert read_channels(text) == [Channel(0, True, False, 6), Channel(7, False, True), Channel(0, False, True)]
 
 
 def test_mp3_is_decoded_as_libsndfile_hears_it():
@@ -220,9 +194,7 @@ def test_a_device_takes_the_mix():
 
 def test_a_device_that_stops_is_opened_again(monkeypatch):
     opened, start = queue.Queue(), miniaudio.PlaybackDevice.start
-    monkeypatch.setattr(
-        miniaudio.PlaybackDevice, "start", lambda own, feed: (start(own, feed), opened.put(own))
-    )
+    monkeypatch.setattr(miniaudio.PlaybackDevice, "start", lambda own, feed: (start(own, feed), opened.put(own)))
     device = Device([miniaudio.Backend.NULL])
     first = opened.get(timeout=300)
     first.stop()  # As when it is unplugged.

@@ -21,13 +21,7 @@ from tests.player.sessions import Driver
 from tests.player.sim.yard import GUN, ROCKET, Game, box, yard_scope
 
 NAMES = (
-    *(
-        "step_run_plr_dirt",
-        "step_run_dirt",
-        "step_run_default",
-        "step_sprint_plr_default",
-        "land_plr_default",
-    ),
+    *("step_run_plr_dirt", "step_run_dirt", "step_run_default", "step_sprint_plr_default", "land_plr_default"),
     *("shot", "shot_plr", "reload", "bullet_small_concrete", "bullet_small_flesh", "whizby", "mp_hit_alert"),
     *("breathing_hurt", "breathing_better", "rocket_explode_default", "ui_mp_timer_countdown"),
 )

@@ -28,12 +28,7 @@ def ground(*boxes, entities=(), spawn=WEST, **rest):
 
 def wall(south=0, north=0, sill=0, lintel=TALL):
     """With an opening."""
-    pieces = [
-        (-EDGE, south, 0, TALL),
-        (north, EDGE, 0, TALL),
-        (south, north, 0, sill),
-        (south, north, lintel, TALL),
-    ]
+    pieces = [(-EDGE, south, 0, TALL), (north, EDGE, 0, TALL), (south, north, 0, sill), (south, north, lintel, TALL)]
     return [box((-8, y0, z0), (8, y1, z1)) for y0, y1, z0, z1 in pieces if y0 < y1 and z0 < z1]
 
 

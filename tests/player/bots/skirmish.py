@@ -45,9 +45,7 @@ class Skirmish:
 
     def send(self, seat, goal):
         self.tick()
-        self.squad.crew.minds[seat].plan = Plan(
-            errand=Errand.FLEE, goal=goal, ends_at=self.state.time + 60_000
-        )
+        self.squad.crew.minds[seat].plan = Plan(errand=Errand.FLEE, goal=goal, ends_at=self.state.time + 60_000)
         self.squad.crew.minds[seat].route.count = 0
 
     def goes_to(self, goal):
@@ -79,9 +77,7 @@ class Skirmish:
         self._events.append(self._ring.take(rows, mode="wrap").tobytes())
         self._heard = count
         self._origins.append(self._players["origin"].copy())
-        self._free.append(
-            (self._players["status"] == Status.ALIVE) & (self.state.match.phase == Phase.PLAYING)
-        )
+        self._free.append((self._players["status"] == Status.ALIVE) & (self.state.match.phase == Phase.PLAYING))
 
     def events(self, kind, detail=None):
         found = np.frombuffer(b"".join(self._events), Event.dtype)

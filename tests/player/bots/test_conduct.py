@@ -71,13 +71,9 @@ def test_more_skill_reacts_sooner_and_misses_less(field):
         game = duel(field, (350, 0, 0.2), skill=skill, seed=seed)
         reaction = seconds_until(game, lambda: game.state.players[BOT].hands.fired_at[0] > 0)
         game.run(2)
-        return reaction, np.isin(game.events(Kind.IMPACT)["detail"], (2, 3)).sum() / len(
-            game.events(Kind.FIRE)
-        )
+        return reaction, np.isin(game.events(Kind.IMPACT)["detail"], (2, 3)).sum() / len(game.events(Kind.FIRE))
 
-    reactions, hits = np.array(
-        [np.mean([trial(skill, seed) for seed in range(12)], axis=0) for skill in (1, 2, 3)]
-    ).T
+    reactions, hits = np.array([np.mean([trial(skill, seed) for seed in range(12)], axis=0) for skill in (1, 2, 3)]).T
     assert reactions[0] > reactions[1] > reactions[2] > 0.2
     assert 0.05 < hits[0] < hits[1] < hits[2] < 1
 

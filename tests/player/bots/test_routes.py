@@ -78,11 +78,7 @@ def test_a_pit_with_no_way_out_is_not_entered():
 
 def test_a_bot_that_is_shut_in_gives_up_after_a_while():
     game = Skirmish(
-        ground(
-            terrace(200, 200, 360),
-            box((360, -EDGE, 0), (EDGE, -20, 200)),
-            box((360, 20, 0), (EDGE, EDGE, 200)),
-        ),
+        ground(terrace(200, 200, 360), box((360, -EDGE, 0), (EDGE, -20, 200)), box((360, 20, 0), (EDGE, EDGE, 200))),
         bots=1,
     )
     game.order(Verb.TELEPORT, 0, origin=(380, 0, 1))
@@ -108,7 +104,5 @@ def test_the_links_of_real_maps_can_be_taken(name, request):
     game.state.scenery.removed.rows[game.world.tables.first_pane // 8 + 1 :] = 0xFF
     chart, luck = game.squad.crew.chart, np.random.default_rng(0)
     for way in Way.WALK, Way.CROUCH, Way.DROP, Way.JUMP, Way.MANTLE, Way.LADDER:
-        links = luck.permutation(np.flatnonzero((chart.links.rows["way"] == way) & (chart.costs.rows > 0)))[
-            :60
-        ]
+        links = luck.permutation(np.flatnonzero((chart.links.rows["way"] == way) & (chart.costs.rows > 0)))[:60]
         assert np.mean([game.takes(int(link)) for link in links]) >= 0.85, way

@@ -20,10 +20,7 @@ def words(text):
         ("a 1;b  2 ;; \r\n\tc", [["a", "1"], ["b", "2"], ["c"]]),
         ('say "one; two" // three; four', [["say", "one; two"]]),
         ("\ufeff# a note\nsay it's #1 at http://x", [["say", "it's", "#1", "at", "http://x"]]),
-        (
-            r"exec 'C:\my files\new.cfg'; exec C:\temp\a",
-            [["exec", r"C:\my files\new.cfg"], ["exec", r"C:\temp\a"]],
-        ),
+        (r"exec 'C:\my files\new.cfg'; exec C:\temp\a", [["exec", r"C:\my files\new.cfg"], ["exec", r"C:\temp\a"]]),
         ("name \u201cAnn Lee\u201d\u00a0x", [["name", "Ann Lee", "x"]]),
     ],
 )
@@ -37,14 +34,7 @@ def test_quoted_text_is_one_word_whatever_it_holds(text):
 
 
 def test_durations_round_up_to_ticks():
-    assert [ticks_in(text, 17) for text in ("40t", "2s", "500ms", "17 MS", "0s", "1.7s")] == [
-        40,
-        118,
-        30,
-        1,
-        0,
-        100,
-    ]
+    assert [ticks_in(text, 17) for text in ("40t", "2s", "500ms", "17 MS", "0s", "1.7s")] == [40, 118, 30, 1, 0, 100]
     with pytest.raises(Iw4lError, match="2s, 500ms or 40t"):
         ticks_in("2", 17)
 

@@ -41,12 +41,7 @@ def change(profile, name, value):
 
 def test_a_profile_is_written_in_format_1_and_read_back(path):
     profile, _ = opened(path)
-    for name, value in (
-        ("name", 'Zo\xeb "B"; quit'),
-        ("Sensitivity", "2.50"),
-        ("invert_mouse", "on"),
-        ("bots", "3"),
-    ):
+    for name, value in (("name", 'Zo\xeb "B"; quit'), ("Sensitivity", "2.50"), ("invert_mouse", "on"), ("bots", "3")):
         profile.settings.set(name, value)
     profile.bind("F5", "say hi; kill")
     profile.bind("w", "")
@@ -56,11 +51,7 @@ def test_a_profile_is_written_in_format_1_and_read_back(path):
 
     again, warnings = opened(path)
     profile.settings.bots = 0  # It lasts for one run.
-    assert (again.settings, again.bindings, again.classes) == (
-        profile.settings,
-        profile.bindings,
-        profile.classes,
-    )
+    assert (again.settings, again.bindings, again.classes) == (profile.settings, profile.bindings, profile.classes)
     assert not warnings
 
 
@@ -73,9 +64,7 @@ def test_every_setting_of_the_first_release_opens_whole(path, end):
 
 
 def test_a_save_keeps_comments_and_what_a_later_release_wrote(path):
-    path.write_text(
-        "// Mine\n\nset r_rays 4\nSET hud 0; set cg_fov 70\nbind pedal +sprint\nset cg_fov 75\nunbind w\n"
-    )
+    path.write_text("// Mine\n\nset r_rays 4\nSET hud 0; set cg_fov 70\nbind pedal +sprint\nset cg_fov 75\nunbind w\n")
     profile, warnings = opened(path)
     assert profile.settings.cg_fov == 75 and "line 3: No setting 'r_rays'" in warnings[0]
     profile.bind("w", "+forward")
@@ -104,9 +93,7 @@ def test_a_binding_means_in_the_file_what_it_does_in_the_console(path):
     assert opened(path)[0].bindings["f5"] == 'say "hi; kill"'
 
 
-@pytest.mark.parametrize(
-    "fault", [b"set cg_fov 900", b"\x00\xff\xfe junk", b"format 2", b'bind "w', b"hud 0"]
-)
+@pytest.mark.parametrize("fault", [b"set cg_fov 900", b"\x00\xff\xfe junk", b"format 2", b'bind "w', b"hud 0"])
 def test_a_damaged_file_is_reported_once_and_kept_until_it_is_mended(path, fault):
     content = b"set sensitivity 2\n" + fault + b"\nset hud 0"
     path.write_bytes(content)

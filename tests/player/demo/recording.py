@@ -53,8 +53,7 @@ def specimen_scope():
     )
     floor = collision_of([box((-1000, -1000, -64), (1000, 1000, 0))])
     return Scope.of(
-        [floor, Entities("range", (entity("worldspawn"), entity("mp_dm_spawn", (0, 500, 8)))), rifle],
-        map_name="range",
+        [floor, Entities("range", (entity("worldspawn"), entity("mp_dm_spawn", (0, 500, 8)))), rifle], map_name="range"
     )
 
 

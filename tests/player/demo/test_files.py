@@ -49,9 +49,7 @@ def test_playback_shows_what_happened_and_each_event_once(recorded):
     for tick in range(3, 400, 3):
         shown, real = demo.film.state_at(tick).players.rows, states[tick].players.rows
         assert np.abs(shown["origin"] - real["origin"]).max() <= 1 / 64
-        assert all(
-            np.array_equal(shown[field], real[field]) for field in ("health", "kills", "name", "random")
-        )
+        assert all(np.array_equal(shown[field], real[field]) for field in ("health", "kills", "name", "random"))
     assert checksum(demo.closing) == checksum(states[400])
     events = [event for tick in np.arange(0, 402, 0.7) for event in demo.film.frame(tick, 0, "").events]
     assert len(events) == states[400].event_count - demo.opening.event_count
@@ -88,9 +86,7 @@ def test_a_cut_demo_plays_up_to_the_cut(recorded, tmp_path, tail):
 def test_any_flipped_byte_is_refused(recorded, tmp_path):
     content = recorded[0].read_bytes()
     for place in [*range(40), *range(40, len(content), 397), len(content) - 1]:
-        (tmp_path / "bad").write_bytes(
-            content[:place] + bytes([content[place] ^ 0x10]) + content[place + 1 :]
-        )
+        (tmp_path / "bad").write_bytes(content[:place] + bytes([content[place] ^ 0x10]) + content[place + 1 :])
         with pytest.raises(Iw4lError, match=r"damaged|not an iw4l demo|demo format"):
             DemoFile(tmp_path / "bad")
 
@@ -102,9 +98,7 @@ def specimen_world():
 
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(st.integers(0, 3), st.floats(0, 1, exclude_max=True), st.binary(min_size=1, max_size=4))
-def test_damage_under_a_good_checksum_is_refused_or_harmless(
-    specimen_world, tmp_path_factory, row, place, noise
-):
+def test_damage_under_a_good_checksum_is_refused_or_harmless(specimen_world, tmp_path_factory, row, place, noise):
     content = PREAMBLE
     for number, block in enumerate(read_blocks(specimen_path(DEMO_FORMAT))):
         inner = bytearray(block.inflate())

@@ -62,9 +62,7 @@ def test_the_specimen_plays_after_a_release_has_rebuilt_the_state(tmp_path):
         members = re.sub(r"= ([1-9]\d*)", lambda number: f"= {int(number[1]) + 1}", kinds[0])
         return members.replace("NONE = 0", "NONE = 0\n    TAUNT = 1")
 
-    edit(
-        "sim/state.py", r"^class (Player|Event)\(Struct\):\n", r"\g<0>    armour: f32\n    rival: Somebody\n"
-    )
+    edit("sim/state.py", r"^class (Player|Event)\(Struct\):\n", r"\g<0>    armour: f32\n    rival: Somebody\n")
     edit("sim/state.py", r"^    fatigue: .*\n", "")
     edit("sim/state.py", r"^    kills: i16", "    kills: i32")
     edit("sim/terms.py", r"^MAX_PLAYERS = \d+", "MAX_PLAYERS = 24")
@@ -77,9 +75,7 @@ def test_the_specimen_plays_after_a_release_has_rebuilt_the_state(tmp_path):
         "print(json.dumps([story(1), int(events.Kind.KILL), len(state.State().players)]))"
     )
     path = os.pathsep.join([str(tmp_path), *sys.path])
-    told, *changed = json.loads(
-        run([sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": path}).stdout
-    )
+    told, *changed = json.loads(run([sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": path}).stdout)
     assert changed == [Kind.KILL + 1, 24]
     assert told == story(1)
 
@@ -132,9 +128,7 @@ def test_the_same_things_break_when_more_or_fewer_can(tmp_path, then, now):
     film = Demo(DemoFile(tmp_path / "demo"), world := World(scope(now))).film
     film.frame(film.start, 0, "")
     frame = film.frame(film.end, 0, "")
-    assert sorted(thing.model for thing in scenery.fixed(world, frame.after)) == sorted(
-        ["com_barrel_piece", *now]
-    )
+    assert sorted(thing.model for thing in scenery.fixed(world, frame.after)) == sorted(["com_barrel_piece", *now])
     loose = [world.layout.props[prop.prop].model for prop in frame.after.scenery.props if prop.present]
     assert loose == ["crate"]
     assert {event.value for event in frame.events if event.kind == Kind.WEAR} == {len(now) // 2}

@@ -60,11 +60,7 @@ def test_pause_seek_and_speed(game):
     assert game.dump("seek -30t")["tick"] == start["tick"] + 30
     assert game.dump("speed 3; pause off; wait 10t; pause")["tick"] == start["tick"] + 60
     assert game.me("seek end") == end and end["clip"] < start["players"][0]["clip"]
-    for script, message in (
-        ("tp 0 0 0", "cannot be changed"),
-        ("follow 5", "there are 0"),
-        ("demo wlak", "mean walk"),
-    ):
+    for script, message in (("tp 0 0 0", "cannot be changed"), ("follow 5", "there are 0"), ("demo wlak", "mean walk")):
         with pytest.raises(Iw4lError, match=message):
             game.run(script)
 
@@ -73,9 +69,7 @@ def test_a_range_is_exported_as_a_gif_and_as_frames(game, tmp_path):
     game.run(f"{WALK}; demo LATEST; pause; export walk.gif 0 1s 5; camera free; export stills 0 500ms 4")
     with Image.open(tmp_path / "exports/walk.gif") as gif:
         assert (gif.size, gif.n_frames) == ((160, 90), 6)
-    first, *_, last = (
-        np.asarray(Image.open(path)) for path in sorted((tmp_path / "exports/stills").glob("*.png"))
-    )
+    first, *_, last = (np.asarray(Image.open(path)) for path in sorted((tmp_path / "exports/stills").glob("*.png")))
     assert first.shape == last.shape == (90, 160, 3) and first.std() > 5
 
 

@@ -68,9 +68,7 @@ class Bench:
         self.playing = Playing(self.stage, geometry_of(gather_shapes(self.scope)))
 
     def play(self, name, origin=(0, 0, 100), forward=X, began=0.0, scope=None, **options):
-        self.playing.play(
-            self.playing.library.effect(scope or self.scope, name), began, origin, forward, **options
-        )
+        self.playing.play(self.playing.library.effect(scope or self.scope, name), began, origin, forward, **options)
         return self
 
     def at(self, time, camera=FAR_BACK):

@@ -74,9 +74,7 @@ def test_the_impact_table_and_the_weapon_choose_effects_and_tracers():
     assets = (
         *(MARKER, effect("headshot", element()), ImpactTable("default", {"bullet_large": tuple(row)})),
         Tracer("slow", GREEN.name, 1, 1000.0, 40.0, 2.0, ((1.0, 0.0, 0.0, 1.0),) * 5),
-        Weapon(
-            "rifle_mp", GUN | {"impactType": "bullet_large", "tracerType": "slow", "penetrateType": "none"}
-        ),
+        Weapon("rifle_mp", GUN | {"impactType": "bullet_large", "tracerType": "slow", "penetrateType": "none"}),
     )
     game = Watched(*assets)
     game.fire()
@@ -131,14 +129,10 @@ def test_smoke_hangs_where_the_state_has_a_cloud_even_after_a_seek():
 
 
 def test_a_pane_takes_marks_and_then_falls_in_shards():
-    panes = np.array(
-        [((100, 0, 60), quaternion_from_axes([(0, 1, 0), (0, 0, 1), (1, 0, 0)]), 0, 0, 4, 0)], GLASS_PANE
-    )
+    panes = np.array([((100, 0, 60), quaternion_from_axes([(0, 1, 0), (0, 0, 1), (1, 0, 0)]), 0, 0, 4, 0)], GLASS_PANE)
     outline = np.float32([(-20, -15), (20, -15), (20, 15), (-20, 15)])
     glass = Glass("yard", (GlassKind(GREEN.name, RED.name, 0.5, (0.1, 0.0), (0.0, 0.1)),), panes, outline)
-    game = Watched(
-        glass, boxes=[box((99.5, -20, 45), (100.5, 20, 75), "glass", contents=Contents.GLASS, glass=0)]
-    )
+    game = Watched(glass, boxes=[box((99.5, -20, 45), (100.5, 20, 75), "glass", contents=Contents.GLASS, glass=0)])
 
     def marks_on_pane():
         return np.count_nonzero(centers(game.see(HOLE))[:, 0] < 101)
@@ -151,11 +145,7 @@ def test_a_pane_takes_marks_and_then_falls_in_shards():
     assert marks_on_pane() == 0 and area(game.see(RED.name)) == approx(40 * 30)
     game.run(1200)
     fallen = game.see(RED.name)["corners"]
-    assert (
-        len(fallen) > 30
-        and 0 < fallen[..., 2].min() <= fallen[..., 2].max() < 1
-        and fallen[..., 0].mean() > 110
-    )
+    assert len(fallen) > 30 and 0 < fallen[..., 2].min() <= fallen[..., 2].max() < 1 and fallen[..., 0].mean() > 110
     game.run(2500)
     assert len(game.see(RED.name)) == 0
 
@@ -201,13 +191,9 @@ def test_a_wreck_keeps_no_marks_on_the_shape_that_it_had(sample):
     eye, playing = FreeEye(center + np.array([0, 0, 100]), 0, 89, 90), game.picture.effects.playing
 
     def marks_on_lid():
-        playing.play(
-            playing.library.effect(stand_ins(), "explosion"), game.state.time, center + np.array([0, 0, 20])
-        )
+        playing.play(playing.library.effect(stand_ins(), "explosion"), game.state.time, center + np.array([0, 0, 20]))
         game.tick()
-        return np.count_nonzero(
-            np.linalg.norm(centers(game.see(HOLE, eye)) - center - (0, 0, 20), axis=1) < 15
-        )
+        return np.count_nonzero(np.linalg.norm(centers(game.see(HOLE, eye)) - center - (0, 0, 20), axis=1) < 15)
 
     assert marks_on_lid() > 0
     game.state.scenery.destructibles[LONE_BARREL].wear = Wear.WRECKED
@@ -219,9 +205,7 @@ def test_the_fx_command_and_the_same_script_give_the_same_picture(sample_cache):
         with Driver(sample_cache) as driver:
             return driver.pixels(f"map mp_sample; camera 0 0 3000 0 0; {command}; wait 150ms").astype(int)
 
-    first, again, without = (
-        picture(command) for command in ["fx iw4:explosions/grenade 200 0 2980"] * 2 + ["wait 0t"]
-    )
+    first, again, without = (picture(command) for command in ["fx iw4:explosions/grenade 200 0 2980"] * 2 + ["wait 0t"])
     assert (first == again).all()
     assert (np.abs(first - without).max(axis=2) > 40).mean() > 0.02
     with pytest.raises(Iw4lError, match="explosions/grenade"):

@@ -35,12 +35,7 @@ def one(*arguments, **columns):
 
 @pytest.mark.parametrize(
     ("record", "struct"),
-    [
-        (ELEMENT, tables.Element),
-        (VELOCITY, tables.Velocity),
-        (LOOK, tables.Look),
-        (TRAIL_EDGE, tables.TrailEdge),
-    ],
+    [(ELEMENT, tables.Element), (VELOCITY, tables.Velocity), (LOOK, tables.Look), (TRAIL_EDGE, tables.TrailEdge)],
 )
 def test_the_kernels_rows_begin_as_the_records_do(record, struct):
     def layout(dtype):
@@ -51,9 +46,7 @@ def test_the_kernels_rows_begin_as_the_records_do(record, struct):
 
 def test_position_is_the_integral_of_the_velocity_curve_and_gravity():
     speeds = (0, 0, 0), (200, 0, 0), (0, 0, 0)
-    bench = one(frame=Frame.SPAWN, speeds=speeds, life_ms=(2000, 0), gravity=(0.01, 0)).play(
-        "it", forward=(0, 1, 0)
-    )
+    bench = one(frame=Frame.SPAWN, speeds=speeds, life_ms=(2000, 0), gravity=(0.01, 0)).play("it", forward=(0, 1, 0))
     assert bench.centers(500)[0] == approx((0, 25, 99), abs=1e-3)
     assert bench.centers(1500)[0] == approx((0, 175, 91), abs=1e-3)
     assert len(bench.at(2000)) == 0
@@ -88,9 +81,7 @@ def test_size_colour_and_spin_follow_their_curves():
 def test_a_tail_trails_behind_with_its_picture_pointing_ahead():
     rising = {"speeds": ((0, 0, 100),) * 2, "sizes": ((1, 10),) * 2, "flags": ElementFlag.NONUNIFORM_SIZE}
     (quad,) = one(ElementKind.TAIL, **rising).play("it").at(500)
-    assert quad["corners"] == approx(
-        np.array([(0, 1, 150), (0, -1, 150), (0, -1, 130), (0, 1, 130)]), abs=1e-3
-    )
+    assert quad["corners"] == approx(np.array([(0, 1, 150), (0, -1, 150), (0, -1, 130), (0, 1, 130)]), abs=1e-3)
     assert quad["uvs"][0].tolist() == [0, 0]
 
 
@@ -145,9 +136,7 @@ def test_a_loop_keeps_its_interval_and_count():
 def test_what_flies_or_falls_into_view_is_seen_as_soon_as_if_it_had_been_watched():
     narrow = Camera((-600, 0, 100), (0, 0, 0), 10)
     spray = {"count": (30, 0), "origin": ((0, 0, 0), (0, 200, 300)), "gravity": (0.2, 0.6)}
-    watched, ignored = (
-        one(speeds=((0, 0, 0), (0, -400, 0)), **spray).play("it", (0, 100, 200)) for _ in "ab"
-    )
+    watched, ignored = (one(speeds=((0, 0, 0), (0, -400, 0)), **spray).play("it", (0, 100, 200)) for _ in "ab")
     seen = 0
     for time in range(0, 1000, 10):
         watched.at(time)
@@ -158,16 +147,8 @@ def test_what_flies_or_falls_into_view_is_seen_as_soon_as_if_it_had_been_watched
 
 
 def test_the_frame_rate_changes_nothing():
-    spray = {
-        "origin": ((0, -30, 0), (0, 60, 60)),
-        "bounce": (0.3, 0.4),
-        "on_impact": "puff",
-        "life_ms": (1500, 900),
-    }
-    assets = (
-        effect("it", element(**(LOOP | AHEAD | FALLING | spray))),
-        effect("puff", element(visual=GREEN.name)),
-    )
+    spray = {"origin": ((0, -30, 0), (0, 60, 60)), "bounce": (0.3, 0.4), "on_impact": "puff", "life_ms": (1500, 900)}
+    assets = (effect("it", element(**(LOOP | AHEAD | FALLING | spray))), effect("puff", element(visual=GREEN.name)))
     leap, steps = Bench(*assets).play("it", seed=7), Bench(*assets).play("it", seed=7)
     for time in range(0, 4000, 7):
         steps.at(time)
@@ -176,9 +157,9 @@ def test_the_frame_rate_changes_nothing():
 
 
 def test_a_model_bounces_lower_each_time_and_comes_to_rest():
-    bench = one(
-        ElementKind.MODEL, "shell", bounce=(0.5, 0), angular_velocity=((0, 9, 0), (0, 0, 0)), **FALLING
-    ).play("it")
+    bench = one(ElementKind.MODEL, "shell", bounce=(0.5, 0), angular_velocity=((0, 9, 0), (0, 0, 0)), **FALLING).play(
+        "it"
+    )
     heights = [(bench.at(time), bench.placed["origin"][0, 2])[1] for time in range(0, 3000, 10)]
     assert min(heights) >= 0 and max(heights[55:]) == approx(25, abs=2.5) and heights[-1] < 0.5
     resting = bench.placed.tobytes()
@@ -196,9 +177,7 @@ def test_children_start_on_impact_on_death_and_along_the_way():
     )
     assert Bench(child, *parents).play("falls").centers(2000) == approx(np.zeros((1, 3)), abs=0.2)
     assert Bench(child, *parents).play("dies").centers(2000) == approx(np.array([(100, 0, 100)]))
-    assert sorted(Bench(child, *parents).play("emits").centers(2000)[:, 0]) == approx(
-        [0, 30, 60, 90], abs=0.01
-    )
+    assert sorted(Bench(child, *parents).play("emits").centers(2000)[:, 0]) == approx([0, 30, 60, 90], abs=0.01)
 
 
 def test_runners_lights_and_sounds():
@@ -242,9 +221,7 @@ def test_a_trail_is_unbroken_up_to_its_anchor_and_stays_when_that_is_let_go():
 
 @pytest.mark.parametrize("kind", [ElementKind.CLOUD, ElementKind.SPARK_CLOUD])
 def test_a_cloud_is_specks_that_fill_its_scale(kind):
-    distances = np.linalg.norm(
-        one(kind, scale=50, sizes=(0.5, 0.5)).play("it").centers(0) - (0, 0, 100), axis=1
-    )
+    distances = np.linalg.norm(one(kind, scale=50, sizes=(0.5, 0.5)).play("it").centers(0) - (0, 0, 100), axis=1)
     assert len(distances) == 64 and distances.min() < 30 and 45 < distances.max() < 51
 
 
@@ -288,12 +265,7 @@ def test_a_fork_bomb_fills_the_pools_and_no_more():
     wild = {"count": (FOREVER, FOREVER), "on_death": "it", "emitted": "it", "life_ms": (30, 0), **AHEAD}
     swarm = LOOP | {"interval_ms": 0, "life_ms": (FOREVER, FOREVER)}
     bench = Bench(
-        effect(
-            "it",
-            element(ElementKind.RUNNER, "it", **wild),
-            element(**wild),
-            element(ElementKind.CLOUD, **swarm),
-        )
+        effect("it", element(ElementKind.RUNNER, "it", **wild), element(**wild), element(ElementKind.CLOUD, **swarm))
     )
     bench.play("it")
     assert max(len(bench.at(time)) for time in (0, 17, 500, 10**9)) == MAX_QUADS
@@ -305,9 +277,7 @@ def test_a_fork_bomb_fills_the_pools_and_no_more():
 def test_any_bytes_that_pass_the_records_check_can_be_played():
     chance = np.random.default_rng(3)
     kept = ("first_", "_count", "on_", "emitted", "atlas_columns", "atlas_rows")
-    effects = [
-        effect(str(n), *(element(kind, on_death=str(n // 2)) for kind in ElementKind)) for n in range(30)
-    ]
+    effects = [effect(str(n), *(element(kind, on_death=str(n // 2)) for kind in ElementKind)) for n in range(30)]
     for made in effects:
         for rows in made.elements, made.velocities, made.looks:
             for column in rows.dtype.names:
@@ -316,9 +286,9 @@ def test_any_bytes_that_pass_the_records_check_can_be_played():
                     and not any(word in column for word in kept)
                     and chance.random() < 0.4
                 ):
-                    rows[column] = np.frombuffer(
-                        chance.bytes(rows[column].nbytes), rows[column].dtype
-                    ).reshape(rows[column].shape)
+                    rows[column] = np.frombuffer(chance.bytes(rows[column].nbytes), rows[column].dtype).reshape(
+                        rows[column].shape
+                    )
         made.elements["spawning"] = chance.integers(0, 2, len(made.elements))
     bench = Bench(*effects)
     for made in effects:
@@ -339,9 +309,7 @@ def test_real_effects(mod_cache):
 
     def play(name):
         bench.playing.clear()
-        return bench.play(
-            name, (0, 0, 40), scope=mod, anchor=bench.playing.hold("tag", (0, 0, 40), np.eye(3))
-        )
+        return bench.play(name, (0, 0, 40), scope=mod, anchor=bench.playing.hold("tag", (0, 0, 40), np.eye(3)))
 
     assert len(mod.names(Effect)) == 30
     for name in mod.names(Effect):
@@ -357,10 +325,7 @@ def test_real_effects(mod_cache):
 
     play("shellejects/rifle_view")
     heard = [
-        sound
-        for time in range(0, 1500, 17)
-        if bench.at(time, beside) is not None
-        for sound in bench.playing.sounds()
+        sound for time in range(0, 1500, 17) if bench.at(time, beside) is not None for sound in bench.playing.sounds()
     ]
     assert [name for _, name, _ in heard] == ["shell_eject_rifle"]
     assert bench.placed["model"].tolist() == [bench.stage.model("fx_rifle_shell", mod)]

@@ -29,10 +29,7 @@ def test_a_rooms_name_is_one_word_of_its_row(game, tmp_path):
         assert browse_row(game.session).command == "menu rooms"
         game.run(f'master "{master.file.as_posix()}"')
         finish(ask(link, Offer(advert(name, bots=3, locked=True), bytes(16), True), Listed))
-        assert game.run("rooms") == [
-            f"{name}  1/18  iw4:mp_rust  dm  3 bots  password",
-            "The master has 1 room.",
-        ]
+        assert game.run("rooms") == [f"{name}  1/18  iw4:mp_rust  dm  3 bots  password", "The master has 1 room."]
     row = rooms(game.session).rows[-1]
     assert [words for _, words in statements(row.command)] == [["join", name]]
     with Driver(tmp_path / "no cache") as later:

@@ -9,17 +9,7 @@ import pytest
 from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_player.master import messages
 from iw4l_player.master.exchange import CIRCUIT_RATE, MAX_GUESTS, Exchange
-from iw4l_player.master.messages import (
-    Browse,
-    Closed,
-    Introduction,
-    Join,
-    Listed,
-    Listing,
-    Offer,
-    Prove,
-    Welcome,
-)
+from iw4l_player.master.messages import Browse, Closed, Introduction, Join, Listed, Listing, Offer, Prove, Welcome
 from iw4l_player.master.signals import SIZE, Sign, Signal, read_signal
 from iw4l_player.master.terms import Limits
 from iw4l_player.net.address import Address
@@ -175,13 +165,7 @@ def test_the_relay_joins_the_two_ends_of_a_circuit_and_nobody_else(exchange):
     host.offer("a")
     rival.offer("b")
     (guest, number), (other, _) = circuit(exchange, "a"), circuit(exchange, "a")
-    for sender, text in (
-        (guest, b"up"),
-        (host, b"down"),
-        (other, b"forged"),
-        (rival, b"forged"),
-        (guest, b"x" * 1151),
-    ):
+    for sender, text in ((guest, b"up"), (host, b"down"), (other, b"forged"), (rival, b"forged"), (guest, b"x" * 1151)):
         exchange.relay(sender.member, number + text, 0)
     exchange.dismiss(guest.member)
     exchange.relay(host.member, number + b"late", 0)
@@ -202,9 +186,7 @@ def test_ten_seconds_of_flood_are_held_to_the_relay_limits(kilobytes, allowed):
 def test_messages_arrive_whole_however_the_stream_is_cut():
     sent = [Browse(), Offer(advert("caf\xe9"), bytes(16), True), Join("a")]
     reader = messages.request_reader()
-    assert [
-        read for byte in b"".join(map(messages.encode, sent)) for read in reader.feed(bytes([byte]))
-    ] == sent
+    assert [read for byte in b"".join(map(messages.encode, sent)) for read in reader.feed(bytes([byte]))] == sent
 
 
 def test_what_is_too_large_is_refused_before_it_has_arrived():
@@ -234,12 +216,7 @@ def framed(body):
 
 def test_fuzzed_requests_are_obeyed_or_refused_and_leave_nothing_behind(exchange):
     chance, users, obeyed = random.Random(1), [User(exchange) for _ in range(6)], 0
-    seeds = [
-        Browse(),
-        Join("a"),
-        Prove(bytes(16)),
-        *(Offer(advert("a"), bytes([n]) * 16, n > 1) for n in range(4)),
-    ]
+    seeds = [Browse(), Join("a"), Prove(bytes(16)), *(Offer(advert("a"), bytes([n]) * 16, n > 1) for n in range(4))]
     for step in range(20_000):
         user = users[place := chance.randrange(len(users))]
         try:
@@ -262,13 +239,7 @@ def test_fuzzed_requests_are_obeyed_or_refused_and_leave_nothing_behind(exchange
 
 def test_fuzzed_replies_are_read_or_refused():
     chance, rooms, read = random.Random(2), messages.pack([advert("a"), advert("b")]), 0
-    seeds = [
-        Welcome(bytes(16)),
-        Listed("a"),
-        Closed(),
-        rooms,
-        Introduction("a", 7, bytes(16), ("::1", 9), True),
-    ]
+    seeds = [Welcome(bytes(16)), Listed("a"), Closed(), rooms, Introduction("a", 7, bytes(16), ("::1", 9), True)]
     for _ in range(10_000):
         with contextlib.suppress(DataError):
             body = mutated(chance, messages.encode(chance.choice(seeds))[4:])

@@ -43,9 +43,7 @@ def test_each_process_is_killed_in_turn(party, tmp_path):
     with Master(tmp_path / "master") as master:
         host = open_room(party, master, "--cmds", "force_match_start")
         direct = guest(party, master, "Direct")
-        relayed = party.start(
-            "--master", master.file, "--cmds", "set net_relay 1; join Friday night; wait 10m"
-        )
+        relayed = party.start("--master", master.file, "--cmds", "set net_relay 1; join Friday night; wait 10m")
         direct.expect(f"^Joined 127.0.0.1:{host.port}$")
         relayed.expect(r'^Joined "Friday night" \(relayed\)$')
         assert "Friday night  2/18  iw4:mp_sample  dm" in until(

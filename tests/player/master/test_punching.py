@@ -60,8 +60,6 @@ def test_a_master_cannot_aim_us_just_anywhere(host):
     assert target(host, "198.51.100.7") is None
 
 
-@pytest.mark.parametrize(
-    ("host", "master"), [("2001:db8::1", "2001:db8::7"), ("10.0.0.2", "10.0.0.1"), ("::1", "::1")]
-)
+@pytest.mark.parametrize(("host", "master"), [("2001:db8::1", "2001:db8::7"), ("10.0.0.2", "10.0.0.1"), ("::1", "::1")])
 def test_other_addresses_are_punched(host, master):
     assert target(host, master) == (host, 9)

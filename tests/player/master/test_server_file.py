@@ -21,16 +21,12 @@ SENT = {
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
     "quoted twice": lambda text: textwrap.indent(text, "> > ").encode(),
-    "in a letter": lambda text: (
-        f"Hi, the address: is below.\n\n{text}\n-- \nSam's address: 4 Elm Road".encode()
-    ),
+    "in a letter": lambda text: f"Hi, the address: is below.\n\n{text}\n-- \nSam's address: 4 Elm Road".encode(),
     "quoted below itself": lambda text: (text + textwrap.indent(text, "> ")).encode(),
     "wrapped": lambda text: "\n".join(textwrap.fill(line, 30) for line in text.split("\n")).encode(),
     "on one line": lambda text: text.replace("\n", " ").encode(),
     "double spaced": lambda text: text.replace("\n", " \n\n").encode(),
-    "typeset": lambda text: (
-        text.replace("--", "\u2014").replace(" ", "\u00a0").replace("A", "A\u200b").encode()
-    ),
+    "typeset": lambda text: text.replace("--", "\u2014").replace(" ", "\u00a0").replace("A", "A\u200b").encode(),
     "linked": lambda text: text.replace(":4000", ":4000<http://play.example.org:4000/>").encode(),
     "an old address kept": lambda text: f"# address = old.example.org\n{text}".encode(),
 }
@@ -44,11 +40,7 @@ def test_the_file_survives_the_way_to_a_player(server, tmp_path, how):
 
 @pytest.mark.parametrize(
     ("typed", "address"),
-    [
-        ("[2001:db8::1]:7", ("2001:db8::1", 7)),
-        ("2001:db8::1", ("2001:db8::1", 28950)),
-        ('"a.b"', ("a.b", 28950)),
-    ],
+    [("[2001:db8::1]:7", ("2001:db8::1", 7)), ("2001:db8::1", ("2001:db8::1", 28950)), ('"a.b"', ("a.b", 28950))],
 )
 def test_addresses(server, typed, address):
     assert parse_server_file(server.text().replace("play.example.org:4000", typed)).address == address

@@ -21,9 +21,7 @@ def connections(folder, now):
     host = QuicConnection(configuration=wire.configuration(server_name=SERVER_NAME, cadata=server.pem))
     host.connect("master", now)
     master = QuicConnection(
-        configuration=wire.configuration(
-            is_client=False, certificate=identity.certificate, private_key=identity.key
-        ),
+        configuration=wire.configuration(is_client=False, certificate=identity.certificate, private_key=identity.key),
         original_destination_connection_id=host.original_destination_connection_id,
     )
     return host, master

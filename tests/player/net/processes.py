@@ -48,9 +48,7 @@ class Program:
         """Waits for the exit code."""
         code = self.process.wait(seconds)
         self._reader.join(seconds)
-        assert not any("Traceback" in line or "has a bug" in line for line in self.lines), "\n".join(
-            self.lines
-        )
+        assert not any("Traceback" in line or "has a bug" in line for line in self.lines), "\n".join(self.lines)
         return code
 
     def stop(self):

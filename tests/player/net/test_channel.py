@@ -65,9 +65,7 @@ def test_messages_arrive_once_and_in_order_past_the_wrap_of_positions():
             near.outbox.post(waiting.pop())
         for sender, receiver in (near, far), (far, near):
             for datagram in sender.seal(now):
-                flying += [
-                    (now + chance.random() * 0.1, receiver, datagram) for _ in range(chance.randrange(3))
-                ]
+                flying += [(now + chance.random() * 0.1, receiver, datagram) for _ in range(chance.randrange(3))]
         due, flying = [each for each in flying if each[0] <= now], [each for each in flying if each[0] > now]
         for _, receiver, datagram in due:
             got += delivery.messages if (delivery := receiver.open(datagram, now)) else []
@@ -112,12 +110,7 @@ def test_text_stays_one_plain_line():
     ],
 )  # fmt: skip
 def test_addresses(text, host, port):
-    assert (
-        parse_address(text)
-        == parse_listening(text)
-        == parse_address(str(Address(host, port)))
-        == (host, port)
-    )
+    assert parse_address(text) == parse_listening(text) == parse_address(str(Address(host, port))) == (host, port)
 
 
 @pytest.mark.parametrize(

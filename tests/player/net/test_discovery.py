@@ -23,9 +23,7 @@ def test_a_search_finds_hosts_over_both_kinds_of_address(sample_cache, tmp_path)
 
         # Without a default route, IPv4's broadcast goes nowhere.
         (found,) = search(ann)
-        assert found.startswith("[fe80::") and found.endswith(
-            ":28961  0/18  iw4:mp_sample  dm  password  The Den"
-        )
+        assert found.startswith("[fe80::") and found.endswith(":28961  0/18  iw4:mp_sample  dm  password  The Den")
         assert ann.players(f"connect {found.split()[0]}; spawn")["Ann"]["alive"]
 
         desk.run("ip", "route", "add", "default", "dev", cable)

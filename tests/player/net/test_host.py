@@ -233,8 +233,4 @@ def test_team_chat_reaches_the_team_alone():
     assert [visitor.player.team for visitor in visitors] == [Team.ALLIES, Team.AXIS, Team.ALLIES]
     visitors[0].client.tell(Say("go left", True))
     rig.run(0.5)
-    assert [Said("Ann", "go left", True) in visitor.client.chat for visitor in visitors] == [
-        True,
-        False,
-        True,
-    ]
+    assert [Said("Ann", "go left", True) in visitor.client.chat for visitor in visitors] == [True, False, True]

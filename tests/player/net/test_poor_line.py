@@ -76,9 +76,7 @@ class Witness:
         def compare(payload):
             report = read(payload)
             if report and report.tick in self._states:
-                own = slice(
-                    PLAYERS + report.player * PLAYER_BYTES, PLAYERS + (report.player + 1) * PLAYER_BYTES
-                )
+                own = slice(PLAYERS + report.player * PLAYER_BYTES, PLAYERS + (report.player + 1) * PLAYER_BYTES)
                 exact, rounded = self._states[report.tick]
                 assert report.state == rounded[: own.start] + exact[own] + rounded[own.stop :]
                 self.compared[visitor] += 1
@@ -104,6 +102,6 @@ class Witness:
 
     def lasting(self, chunks, last):
         events = self.events(chunks)
-        return events[
-            (events["source"] == NOBODY) & (events["tick"] > self.first) & (events["tick"] <= last)
-        ][ESSENCE].tolist()
+        return events[(events["source"] == NOBODY) & (events["tick"] > self.first) & (events["tick"] <= last)][
+            ESSENCE
+        ].tolist()

@@ -72,9 +72,7 @@ def test_others_move_evenly_where_they_were_a_moment_ago(yard):
     for _ in range(300):
         rig.tick()
         truth[rig.state.tick] = runner.player.origin.x
-        seen.append(
-            (watcher.prediction.shown, watcher.prediction.state.players[runner.player.id].pose.origin.x)
-        )
+        seen.append((watcher.prediction.shown, watcher.prediction.state.players[runner.player.id].pose.origin.x))
     ticks, places = np.transpose(seen[30:])
     assert places == pytest.approx(np.interp(ticks, list(truth), list(truth.values())), abs=0.07)
     assert np.median(np.diff(places)) == pytest.approx(runner.player.velocity.x * TICK, rel=0.02)

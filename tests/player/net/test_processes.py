@@ -105,9 +105,7 @@ def test_a_failed_join_is_one_line(party, sample, monkeypatch, trouble, line):
     if trouble == "version":
         monkeypatch.setattr(handshake, "PROTOCOL", 0)
     elif trouble == "content":
-        host.table.offer = msgspec.structs.replace(
-            offer, digests=offer.digests | {"collision": "", "weapons": ""}
-        )
+        host.table.offer = msgspec.structs.replace(offer, digests=offer.digests | {"collision": "", "weapons": ""})
     elif trouble == "map":
         host.table.offer = msgspec.structs.replace(offer, map="iw4:mp_absent")
     with closing(UdpTransport(Address("127.0.0.1", 0))) as udp:

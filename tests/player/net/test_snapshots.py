@@ -29,9 +29,7 @@ def test_every_byte_of_a_snapshot_is_in_one_column_of_its_group():
     covered = []
     for group in PLAN.groups:
         columns = PLAN.columns.rows[group.first_column :][: group.column_count]
-        found = [
-            start + byte for start, width in columns[["start", "width"]].tolist() for byte in range(width)
-        ]
+        found = [start + byte for start, width in columns[["start", "width"]].tolist() for byte in range(width)]
         assert sorted(found) == list(range(group.start, group.end))
         covered += found
     assert sorted(covered) == list(range(FIRST_BYTE, SNAPSHOT_BYTES))
@@ -55,9 +53,7 @@ def test_the_own_player_is_exact_and_the_rest_is_close():
         assert not np.delete(state.players.rows["random"], 4).any()
         others = [event for event in events.fresh(truth) if event.source != 4]
         others.sort(key=lambda event: event.source != NOBODY)
-        assert report.events[["tick", "kind", "weapon"]].tolist() == [
-            (e.tick, e.kind, e.weapon) for e in others
-        ]
+        assert report.events[["tick", "kind", "weapon"]].tolist() == [(e.tick, e.kind, e.weapon) for e in others]
         assert report.events["origin"].tolist() == [list(event.origin) for event in others]
         told += len(others)
     assert told > 500
@@ -70,9 +66,7 @@ def test_over_a_lossy_line_fleeting_events_come_once_even_if_every_second_snapsh
     recipient, events, happened, told = writer.recipient(4), EventReader(truth), [], []
     while truth.tick < 300:
         brawl.tick()
-        happened += [
-            (event.tick, event.kind, event.source) for event in events.fresh(truth) if event.source != 4
-        ]
+        happened += [(event.tick, event.kind, event.source) for event in events.fresh(truth) if event.source != 4]
         if writer.follow() and truth.tick % (3 * every) == 0:
             report = reader.read(writer.write(recipient, lossy=True))
             recipient.acknowledge(report.tick)

@@ -11,9 +11,7 @@ from tests.player.render.maps import AHEAD, SIZE
 @pytest.fixture
 def renderer(gl):
     """On a GPU that has bindless textures, IW4L_TEST_BOUND=1 tests the way that all others draw."""
-    made = Renderer(
-        gl, RenderSettings(shadow_size=512, anisotropy=1, bindless="IW4L_TEST_BOUND" not in os.environ)
-    )
+    made = Renderer(gl, RenderSettings(shadow_size=512, anisotropy=1, bindless="IW4L_TEST_BOUND" not in os.environ))
     yield made
     made.close()
 

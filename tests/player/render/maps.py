@@ -40,9 +40,7 @@ def material(kind, color, **options):
 
 def facing(x, y=0.0, z=0.0, half=1000.0):
     """The corners of a square that faces the origin from along +X, clockwise from its top left."""
-    return np.array(
-        [(x, y + dy * half, z + dz * half) for dy, dz in ((1, 1), (-1, 1), (-1, -1), (1, -1))], float
-    )
+    return np.array([(x, y + dy * half, z + dz * half) for dy, dz in ((1, 1), (-1, 1), (-1, -1), (1, -1))], float)
 
 
 class Panel(NamedTuple):
@@ -119,9 +117,7 @@ def _lights():
     return Lights("lights", lights)
 
 
-def small_map(
-    panels, *, materials=(), assets=(), ambient=255, level=None, brush_panels=(), game="iw4", **world
-):
+def small_map(panels, *, materials=(), assets=(), ambient=255, level=None, brush_panels=(), game="iw4", **world):
     """Lightmaps and the grid give `ambient`, in gamma space, and see their primary light everywhere.
 
     Row 0 of the lightmap, where the world reads how a lamp fades, is white.
@@ -130,16 +126,12 @@ def small_map(
     vertices = np.concatenate([_vertices(WORLD_VERTEX, panel.corners, panel.color) for panel in every])
     vertices["lightmap_uv"] = 0.5, 0.6
     surfaces = np.zeros(len(every), WORLD_SURFACE)
-    surfaces["mins"], surfaces["maxs"] = (
-        [pick(panel.corners, axis=0) for panel in every] for pick in (np.min, np.max)
-    )
+    surfaces["mins"], surfaces["maxs"] = ([pick(panel.corners, axis=0) for panel in every] for pick in (np.min, np.max))
     surfaces["first_vertex"] = 4 * np.arange(len(every))
     surfaces["vertex_count"] = 4
     surfaces["triangle_count"] = 2
     surfaces["material"], surfaces["probe"] = np.arange(len(every)), -1
-    surfaces["light"], surfaces["casts_shadow"] = np.transpose(
-        [(panel.light, panel.casts_shadow) for panel in every]
-    )
+    surfaces["light"], surfaces["casts_shadow"] = np.transpose([(panel.light, panel.casts_shadow) for panel in every])
     reach = (-2000,) * 3, (2000,) * 3
     brushes = np.array([(*reach, 0, len(panels)), (*reach, len(panels), len(brush_panels))], BRUSH_MODEL)
     secondary = np.uint8([[255] * 4] + [[ambient] * 3 + [130]] * 3 + [[0, 0, 0, 130]] * 4)
@@ -152,9 +144,9 @@ def small_map(
     used = [*(panel.material for panel in every), *materials]
     images = [image(name, texels) for name, texels in COLORS.items()]
     images.append(Image("ambient", width=1, height=8, levels=1, data=secondary.ravel()))
-    return Scope.of(
-        [record, _lights(), level or Level("small"), *used, *shader_assets(used, game), *images]
-    ).plus(assets)
+    return Scope.of([record, _lights(), level or Level("small"), *used, *shader_assets(used, game), *images]).plus(
+        assets
+    )
 
 
 def wall(color="white", x=100.0, kind=Kind.WORLD, **options):

@@ -31,7 +31,5 @@ def test_both_profiles_are_offered(gl_contexts):
 def test_a_machine_without_gl_gets_a_clear_error():
     hidden = {"__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull, "DISPLAY": "", "WAYLAND_DISPLAY": "none"}
     code = "from iw4l_player.render.gl.context import headless_context; headless_context()"
-    result = subprocess.run(
-        [sys.executable, "-c", code], env=os.environ | hidden, capture_output=True, text=True
-    )
+    result = subprocess.run([sys.executable, "-c", code], env=os.environ | hidden, capture_output=True, text=True)
     assert "NoOpenGLError: No usable OpenGL 4.1: EGL found no driver" in result.stderr

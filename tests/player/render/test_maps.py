@@ -32,9 +32,7 @@ def test_the_reference_views_show_the_shapes_and_tones_of_the_truth(
     settings, stage = renderer.settings, staged(reference)
     settings.fog, settings.shadows, settings.fallback = False, False, fallback
     for view in truth["views"]:
-        expected = (
-            PIL.Image.open(data / "reference" / view["file"]).convert("RGB").resize(SMALL, PIL.Image.BOX)
-        )
+        expected = PIL.Image.open(data / "reference" / view["file"]).convert("RGB").resize(SMALL, PIL.Image.BOX)
         drawn = shoot(stage, camera=Camera(view["eye"], view["angles"], view["fov_x"]), size=(480, 270))
         drawn, expected = drawn.reshape(135, 2, 240, 2, 3).mean(axis=(1, 3)), np.array(expected, float)
         assert np.abs(drawn - expected).mean() < 6
@@ -63,9 +61,7 @@ def test_real_shaders_shadow_maps_agree_with_the_baked_sun(reference, staged, sh
 def test_a_placed_model_shadows_the_reference_map(reference, staged, shoot, eye, caster):
     """Once under the sun, and once under the spot light."""
     stage, scene, camera = staged(reference), Scene(), Camera(eye, (89, 0, 0), 100)
-    scene.place(
-        stage.model("weapon_g36"), caster, np.eye(3) * (6 if caster[2] > 200 else 1), show=Show.SHADOW_ONLY
-    )
+    scene.place(stage.model("weapon_g36"), caster, np.eye(3) * (6 if caster[2] > 200 else 1), show=Show.SHADOW_ONLY)
     change = (shoot(stage, scene, camera) - shoot(stage, camera=camera)).sum(axis=2)
     assert 0.01 < (change < -30).mean() < 0.5
     assert change.max() <= 0
@@ -87,9 +83,7 @@ def test_models_are_lit_as_the_truth_samples_the_grid(reference, truth, staged, 
             np.array([sample[f"{part}_rgb"] for part in ("first", "last", "mean")]), abs=0.7
         )
         assert tile[21].tolist() == tile[0].tolist()
-        assert stage.light_at(sample["position"]) == approx(
-            np.multiply(sample["mean_rgb"], 2 / 255), abs=0.002
-        )
+        assert stage.light_at(sample["position"]) == approx(np.multiply(sample["mean_rgb"], 2 / 255), abs=0.002)
 
 
 def culled_and_whole(renderer, shoot, stage, camera):
@@ -114,16 +108,13 @@ def test_culling_through_portals_changes_no_pixel(sample, staged, shoot, rendere
     rooms = stage.world.visibility
     renderer.settings.fallback = True  # Few programs, which a software driver is slow to compile.
     cameras = [
-        Camera(np.add(origin_of(spawn), (0, 0, 60)), angles_of(spawn))
-        for spawn in sample.only(Entities).spawns()[:3]
+        Camera(np.add(origin_of(spawn), (0, 0, 60)), angles_of(spawn)) for spawn in sample.only(Entities).spawns()[:3]
     ]
     for portal in rooms.portals[:: max(len(rooms.portals) // 3, 1)]:
         center = rooms.corners[portal["first_corner"] :][: portal["corner_count"]].mean(axis=0)
         normal = portal["plane"][:3]
         yaw = np.degrees(np.arctan2(normal[1], normal[0]))
-        cameras += [
-            Camera(center - normal * back, (5, yaw + turn, 0), 100) for back, turn in ((40, 20), (0.5, 80))
-        ]
+        cameras += [Camera(center - normal * back, (5, yaw + turn, 0), 100) for back, turn in ((40, 20), (0.5, 80))]
     for camera in cameras:
         culled_and_whole(renderer, shoot, stage, camera)
 
@@ -132,9 +123,7 @@ def test_culling_through_portals_changes_no_pixel(sample, staged, shoot, rendere
 def test_only_what_shows_through_a_doorway_is_drawn(shoot, renderer, y, seen):
     scope = small_map([wall()._replace(corners=facing(400, y, half=10))])
     world = scope.only(World)
-    rooms = divide_into_rooms(
-        world, [((-100, -100, -100), (100, 100, 100))], [((100, -15, -15), (100, 15, 15))]
-    )
+    rooms = divide_into_rooms(world, [((-100, -100, -100), (100, 100, 100))], [((100, -15, -15), (100, 15, 15))])
     shoot(scope.plus([replace(world, visibility=rooms)]))
     assert renderer.stats.surfaces == seen
 

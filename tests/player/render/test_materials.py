@@ -43,11 +43,7 @@ def test_a_decal_blends_in_linear_light_over_the_wall_that_it_lies_in(shoot, eit
 
 
 def test_an_emissive_surface_needs_no_light(shoot, either_shader):
-    assert middle(shoot(small_map([wall("red", kind=Kind.WORLD_EMISSIVE)], ambient=0))).tolist() == [
-        255,
-        0,
-        0,
-    ]
+    assert middle(shoot(small_map([wall("red", kind=Kind.WORLD_EMISSIVE)], ambient=0))).tolist() == [255, 0, 0]
 
 
 def test_fog_halves_the_light_at_its_halfway_distance(shoot, renderer, either_shader):
@@ -58,9 +54,7 @@ def test_fog_halves_the_light_at_its_halfway_distance(shoot, renderer, either_sh
     assert middle(shoot(scope)).tolist() == [255, 0, 0]
 
 
-@pytest.mark.parametrize(
-    ("direction", "expected"), [((1, 0, 0), (0.25, 0.75, 0)), ((0, 1, 0), (0.5, 0, 0.5))]
-)
+@pytest.mark.parametrize(("direction", "expected"), [((1, 0, 0), (0.25, 0.75, 0)), ((0, 1, 0), (0.5, 0, 0.5))])
 def test_sun_fog_has_its_own_colour_and_density_towards_the_sun(shoot, direction, expected):
     fog = Fog(start=0, halfway=500, color=(0, 0, 1), sun=SunFog((0, 1, 0), direction, 20, 40, scale=2))
     scope = small_map([wall("red")._replace(corners=facing(500, half=20))], level=Level("foggy", fog=fog))
@@ -103,10 +97,7 @@ def test_absent_images_have_neutral_stand_ins(shoot):
 )
 def test_image_formats_read_as_in_direct3d(shoot, format, texel, expected):
     stored = Image("red", format=format, width=1, height=1, levels=1, data=np.uint8(texel))
-    assert (
-        middle(shoot(small_map([wall("red", kind=Kind.WORLD_EMISSIVE)], assets=[stored]))).tolist()
-        == expected
-    )
+    assert middle(shoot(small_map([wall("red", kind=Kind.WORLD_EMISSIVE)], assets=[stored]))).tolist() == expected
 
 
 def test_a_material_whose_shader_does_not_compile_falls_back_and_is_named_once(shoot, staged):
@@ -155,8 +146,6 @@ def test_the_vision_set_grades_colour(shoot, renderer):
 def test_glow_spreads_from_what_is_brighter_than_its_cutoff(shoot):
     for ambient, glows in (255, True), (100, False):
         level = Level("glowing", glow=Glow(radius=30, cutoff=0.8, intensity=1))
-        picture = shoot(
-            small_map([wall()._replace(corners=facing(100, half=25))], level=level, ambient=ambient)
-        )
+        picture = shoot(small_map([wall()._replace(corners=facing(100, half=25))], level=level, ambient=ambient))
         assert (picture[32, 42].min() > 30) == glows
         assert picture[2, 2].max() == 0

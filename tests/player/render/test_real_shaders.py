@@ -49,9 +49,7 @@ def test_every_code_constant_and_texture_that_a_shader_asks_for_is_supplied(refe
         return light[constant - FIRST_LIGHT_CONSTANT] if is_of_light(constant) else view[constant]
 
     # Matrices and the object's own constants are worked out in the shader.
-    constants = {key for key in asked_for(scopes, Source.CODE_CONSTANT) if key >= FIRST_LIGHT_CONSTANT} - set(
-        OF_OBJECT
-    )
+    constants = {key for key in asked_for(scopes, Source.CODE_CONSTANT) if key >= FIRST_LIGHT_CONSTANT} - set(OF_OBJECT)
     assert len(constants) > 60
     missing = [key for key in constants if np.isnan(row(key)).any()]
     assert [max(name for name in CodeConstant if name <= key).name for key in missing] == []
@@ -75,11 +73,7 @@ def test_every_pass_that_can_be_drawn_links(mod, renderer, staged, name):
 
 @pytest.mark.parametrize(
     ("name", "model"),
-    [
-        ("iw4/aio", "viewhands_airport"),
-        ("iw5/shadow_company", "head_vil_shepherd"),
-        ("t5/auzziemod", "viewhands_usmc"),
-    ],
+    [("iw4/aio", "viewhands_airport"), ("iw5/shadow_company", "head_vil_shepherd"), ("t5/auzziemod", "viewhands_usmc")],
 )
 def test_each_games_models_are_lit_as_the_built_in_shader_lights_them(
     reference, mod, staged, shoot, renderer, name, model
@@ -90,13 +84,9 @@ def test_each_games_models_are_lit_as_the_built_in_shader_lights_them(
     scale = 60 / np.subtract(record.maxs, record.mins).max()
     for place, yaw, tolerance in ((-650, -330, 60), 110, 12), ((-680, -935, 45), -90, 25):
         scene = Scene()
-        scene.place(
-            stage.model(model, scope), place - scale * np.add(record.mins, record.maxs) / 2, np.eye(3) * scale
-        )
+        scene.place(stage.model(model, scope), place - scale * np.add(record.mins, record.maxs) / 2, np.eye(3) * scale)
         camera = Camera(
-            np.add(place, (-50 * np.cos(np.radians(yaw)), -50 * np.sin(np.radians(yaw)), 50)),
-            (45, yaw, 0),
-            65,
+            np.add(place, (-50 * np.cos(np.radians(yaw)), -50 * np.sin(np.radians(yaw)), 50)), (45, yaw, 0), 65
         )
         renderer.settings.fallback = False
         own = shoot(stage, scene, camera)
@@ -115,9 +105,7 @@ def test_each_games_models_are_lit_as_the_built_in_shader_lights_them(
 def test_the_games_soft_particles_fade_at_a_wall(mod, staged, shoot, name):
     scope, stage = mod(name), staged(small_map([wall(x=500)], ambient=0))
     soft = next(
-        each
-        for each in scope.names(Material)
-        if scope.get(Material, each).technique_set == "effect_zfeather_add_nofog"
+        each for each in scope.names(Material) if scope.get(Material, each).technique_set == "effect_zfeather_add_nofog"
     )
     seen = []
     for gap in 0.2, 200:
@@ -136,15 +124,11 @@ def test_the_g36c_idles_fires_and_reloads_in_its_hands(reference_cache, tmp_path
     }
     commands = "spawn; force_match_start; give g36c_mp; tp -700 -300 20 70 -60; "
     commands += "".join(f"{step}; screenshot {tmp_path}/{name}.png; " for name, step in steps.items())
-    play(
-        "mp_frzl", "--cache", reference_cache, "--headless", "--size", "320x180", "--cmds", commands + "quit"
-    )
+    play("mp_frzl", "--cache", reference_cache, "--headless", "--size", "320x180", "--cmds", commands + "quit")
     # Against the sky, the gun's colour map is the only purple, and the gloves' the only tan.
     masks = {}
     for name in steps:
-        red, green, blue = np.moveaxis(
-            np.array(PIL.Image.open(tmp_path / f"{name}.png").convert("RGB"), int), 2, 0
-        )
+        red, green, blue = np.moveaxis(np.array(PIL.Image.open(tmp_path / f"{name}.png").convert("RGB"), int), 2, 0)
         masks[name] = (red > green + 8) & (blue > red)
         assert masks[name].mean() > 0.02
         assert ((red > green) & (green > blue + 20)).mean() > 0.01

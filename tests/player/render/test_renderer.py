@@ -37,9 +37,7 @@ def test_a_released_or_cancelled_stage_leaves_nothing_and_the_other_still_draws(
     before = living_objects(gl)
     for steps in 1, 4, 10**6:
         loading = Stage(small_map([wall("red")]))
-        progress = [
-            share for _, share in zip(range(steps), renderer.upload(loading, warm=False), strict=False)
-        ]
+        progress = [share for _, share in zip(range(steps), renderer.upload(loading, warm=False), strict=False)]
         assert progress == sorted(progress)
         assert living_objects(gl) > before
         assert middle(shoot(playing)).tolist() == [0, 255, 0]
@@ -84,14 +82,9 @@ def test_texture_quality_drops_levels_but_keeps_small_ones(shoot, renderer, qual
         np.tile(np.uint8(bgra), (128 >> n) ** 2)
         for n, bgra in enumerate([(0, 0, 255, 255), (0, 255, 0, 255), (255, 0, 0, 255)])
     ]
-    mipped = Image(
-        "red", usage=ImageUsage.COLOR, width=128, height=128, levels=3, data=np.concatenate(levels)
-    )
+    mipped = Image("red", usage=ImageUsage.COLOR, width=128, height=128, levels=3, data=np.concatenate(levels))
     renderer.settings.texture_quality = quality
-    assert (
-        middle(shoot(small_map([wall("red", kind=Kind.WORLD_EMISSIVE)], assets=[mipped]))).tolist()
-        == expected
-    )
+    assert middle(shoot(small_map([wall("red", kind=Kind.WORLD_EMISSIVE)], assets=[mipped]))).tolist() == expected
 
 
 def test_a_size_that_the_driver_cannot_draw_is_refused_and_the_next_frame_works(staged, shoot):

@@ -10,18 +10,7 @@ from iw4l_cache.space import quaternion_from_axes
 from iw4l_converter.sample.shaders.recipe import Kind
 from iw4l_player.render.scene import MAX_QUADS, Camera, Group, Scene, Show
 from tests.player.render import maps
-from tests.player.render.maps import (
-    SPOT,
-    SUN,
-    Panel,
-    encoded,
-    facing,
-    material,
-    middle,
-    quad,
-    small_map,
-    wall,
-)
+from tests.player.render.maps import SPOT, SUN, Panel, encoded, facing, material, middle, quad, small_map, wall
 
 RED, GREEN, WHITE = [255, 0, 0], [0, 255, 0], [255, 255, 255]
 RED_MODEL, GREEN_MODEL = material(Kind.MODEL, "red"), material(Kind.MODEL, "green")
@@ -82,18 +71,13 @@ def test_the_first_person_is_in_front_of_walls_and_nearer_than_the_near_plane(st
     stage = staged(with_models(wall(x=10)))
     for distance in 64, 1:
         for show, expected in (Show.PLAIN, WHITE), (Show.FIRST_PERSON, RED):
-            assert (
-                middle(shoot(stage, placing(stage.model("pair"), (distance, 0, 0), show=show))).tolist()
-                == expected
-            )
+            assert middle(shoot(stage, placing(stage.model("pair"), (distance, 0, 0), show=show))).tolist() == expected
 
 
 def test_a_brush_model_is_drawn_only_where_it_is_placed(staged, shoot):
     stage = staged(small_map([wall()], brush_panels=[wall("red")._replace(corners=facing(0, half=5))]))
     assert center_of(shoot(stage), RED) is None
-    assert center_of(shoot(stage, placing(stage.brush_model(1), (64, 0, 20))), RED) == approx(
-        (32, 22), abs=0.6
-    )
+    assert center_of(shoot(stage, placing(stage.brush_model(1), (64, 0, 20))), RED) == approx((32, 22), abs=0.6)
     with pytest.raises(MissingAssetError, match=r"no brush model \*2"):
         stage.brush_model(2)
 
@@ -139,9 +123,7 @@ def test_a_pane_is_seen_from_both_sides_until_it_is_hidden(staged, shoot):
 
 @pytest.mark.parametrize("fallback", [False, True])
 @pytest.mark.parametrize(("light", "caster", "row"), [(SUN, (60, 0, 50), 25), (SPOT, (50, 0, 15), 32)])
-def test_a_model_casts_a_shadow_where_the_light_sends_it(
-    staged, shoot, renderer, light, caster, row, fallback
-):
+def test_a_model_casts_a_shadow_where_the_light_sends_it(staged, shoot, renderer, light, caster, row, fallback):
     renderer.settings.fallback = fallback
     stage = staged(with_models(wall(light=light), ambient=0))
     handle = stage.model("pair")
@@ -155,9 +137,7 @@ def test_a_model_casts_a_shadow_where_the_light_sends_it(
 
 def test_the_far_sun_shadow_lines_up_with_the_near(staged, shoot):
     ledge = Panel(material(Kind.WORLD, "red"), facing(1400, y=1000, z=75), casts_shadow=True)
-    picture = shoot(
-        small_map([wall(x=1500, light=SUN), ledge._replace(corners=ledge.corners[::-1])], ambient=0)
-    )
+    picture = shoot(small_map([wall(x=1500, light=SUN), ledge._replace(corners=ledge.corners[::-1])], ambient=0))
     assert picture[32, 30].max() < 20
     assert picture[32, 33].min() > 200
 
@@ -217,10 +197,7 @@ def test_a_soft_particle_fades_as_it_nears_a_wall(staged, shoot, renderer, msaa)
 
 
 def test_distortion_shows_the_scene_from_a_little_aside(staged, shoot):
-    halves = [
-        wall("red")._replace(corners=facing(100, y=1000)),
-        wall("green")._replace(corners=facing(100, y=-1000)),
-    ]
+    halves = [wall("red")._replace(corners=facing(100, y=1000)), wall("green")._replace(corners=facing(100, y=-1000))]
     stage, scene, heat = effects(staged, (Kind.SPRITE_DISTORTION, "aside"), panels=halves, ambient=100)
     plain = shoot(stage)
     scene.add_quads(quad(heat, facing(50, half=20)))
@@ -249,16 +226,12 @@ def test_handles_and_numbers_that_make_no_sense_draw_nothing(staged, shoot):
 
 def test_the_picture_follows_the_eye(staged, shoot):
     stage = staged(small_map([wall("red")._replace(corners=facing(164, y=220, z=310, half=5))]))
-    assert center_of(shoot(stage, camera=Camera((100, 200, 300), (0, 0, 0), 90)), RED) == approx(
-        (22, 27), abs=0.6
-    )
+    assert center_of(shoot(stage, camera=Camera((100, 200, 300), (0, 0, 0), 90)), RED) == approx((22, 27), abs=0.6)
 
 
 def test_placing_many_is_placing_each():
     pose, hidden = np.random.default_rng(0).random((3, 3, 4)), np.arange(32, dtype=np.uint8)
-    placings = [
-        (n, (n, 2, 3), np.eye(3) * n, pose[:n] if n % 2 else None, hidden, (n, 0, 0)) for n in range(1, 4)
-    ]
+    placings = [(n, (n, 2, 3), np.eye(3) * n, pose[:n] if n % 2 else None, hidden, (n, 0, 0)) for n in range(1, 4)]
     each, many = Scene(), Scene()
     for model, origin, axes, bones, _, lit_at in placings:
         each.place(model, origin, axes, bones=bones, hidden_bones=hidden, lit_at=lit_at, show=Show.NO_SHADOW)

@@ -34,9 +34,7 @@ def test_bots_stay_across_maps_until_they_are_kicked(game):
 
 def test_a_held_bot_stands_still_and_fires_when_told(game):
     before = bots(game, "bot add 2; wait 2s; bot hold on")
-    assert [bot["origin"] for bot in bots(game, "wait 25s").values()] == [
-        bot["origin"] for bot in before.values()
-    ]
+    assert [bot["origin"] for bot in bots(game, "wait 25s").values()] == [bot["origin"] for bot in before.values()]
     placed = bots(game, "bot tp 1 -20 -200 20 90 0; bot give 1 usp")[1]
     assert placed["origin"][:2] == [-20, -200] and (placed["yaw"], placed["weapon"]) == (90, "usp_mp")
     assert bots(game, "bot fire 1; bot fire 1; wait 1s")[1]["clip"] == placed["clip"] - 2
@@ -80,14 +78,5 @@ def test_a_wrong_command_says_why(game, script, complaint):
 
 
 def test_the_flag(sample_cache, tmp_path):
-    play(
-        "mp_sample",
-        "--cache",
-        sample_cache,
-        "--headless",
-        "--bots",
-        4,
-        "--cmds",
-        f'dump "{tmp_path}/dump.json"',
-    )
+    play("mp_sample", "--cache", sample_cache, "--headless", "--bots", 4, "--cmds", f'dump "{tmp_path}/dump.json"')
     assert sum(player["bot"] for player in json.loads((tmp_path / "dump.json").read_text())["players"]) == 4

@@ -74,11 +74,7 @@ def test_files_and_settings_as_people_type_them(game, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "r\xe9gl\xe9 (1).txt").write_text("set NAME Ann Lee; set mode DOM")
     assert game.me("exec r\xe9gl\xe9 (1).txt")["name"] == "Ann Lee" and game.session.settings.mode == "dom"
-    for script, complaint in (
-        ("dump ./", "is a folder"),
-        ('dump ""', "empty"),
-        ("bind escape quit", "the menu"),
-    ):
+    for script, complaint in (("dump ./", "is a folder"), ('dump ""', "empty"), ("bind escape quit", "the menu")):
         with pytest.raises(Iw4lError, match=complaint):
             game.run(script)
 

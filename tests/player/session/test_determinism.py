@@ -47,9 +47,7 @@ def played(cache, monkeypatch, seed=7, **manner):
         return watcher.seen, watcher.frames
 
 
-@pytest.mark.parametrize(
-    "manner", [{"rate": 30}, {"rate": 300}, {"draws": 40}, {"rate": 30, "draws": 20}], ids=str
-)
+@pytest.mark.parametrize("manner", [{"rate": 30}, {"rate": 300}, {"draws": 40}, {"rate": 30, "draws": 20}], ids=str)
 def test_frame_rate_and_rendering_change_nothing(reference_cache, monkeypatch, manner):
     plain, _ = played(reference_cache, monkeypatch)
     other, frames = played(reference_cache, monkeypatch, **manner)

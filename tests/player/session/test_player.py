@@ -34,11 +34,7 @@ def test_an_order_does_not_wait_for_a_match_that_is_gone(game):
 
 def test_the_dump_names_the_objectives(game):
     found = game.dump("set mode sd; map mp_sample")["objectives"]
-    assert [(each["kind"], each["label"]) for each in found] == [
-        ("bomb", None),
-        ("target", "A"),
-        ("target", "B"),
-    ]
+    assert [(each["kind"], each["label"]) for each in found] == [("bomb", None), ("target", "A"), ("target", "B")]
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,7 @@ from tests.player.sim.yard import Game, box, entity
 # How often each is held.
 MOVING = {Button.JUMP: 0.3, Button.CROUCH: 0.12, Button.PRONE: 0.05, Button.SPRINT: 0.3}
 FIGHTING = (
-    MOVING
-    | dict.fromkeys(Button.__members__.values() - MOVING.keys(), 0.06)
-    | {Button.ATTACK: 0.6, Button.AIM: 0.3}
+    MOVING | dict.fromkeys(Button.__members__.values() - MOVING.keys(), 0.06) | {Button.ATTACK: 0.6, Button.AIM: 0.3}
 )
 
 
@@ -24,16 +22,12 @@ class Brawl:
         self.game, self.players, self.turn_ticks = game, players, turn_ticks
         random, shape = np.random.default_rng(seed), (turns, len(game.inputs.players))
         self.script = np.zeros(shape, game.inputs.players.rows.dtype)
-        self.script["buttons"] = sum(
-            (random.random(shape) < habits[button]) * button for button in sorted(habits)
-        )
+        self.script["buttons"] = sum((random.random(shape) < habits[button]) * button for button in sorted(habits))
         self.script["forward"] = random.choice([-FULL_TILT, 0, FULL_TILT], shape, p=[0.1, 0.1, 0.8])
         self.script["right"] = random.choice([-FULL_TILT, 0, FULL_TILT], shape, p=[0.2, 0.6, 0.2])
         self.script["yaw"] = random.integers(-9000, 9000, shape).cumsum(axis=0).astype("i2")
         self.script["pitch"] = random.integers(-2500, 2500, shape)
-        loadouts = [
-            loadout_of(game.world.arsenal, found) for found in default_classes(game.world.arsenal).values()
-        ]
+        loadouts = [loadout_of(game.world.arsenal, found) for found in default_classes(game.world.arsenal).values()]
         for player in range(players):
             add_order(game.inputs, Verb.JOIN, player, loadout=loadouts[player % len(loadouts)], value=1)
         self._commands, self._view_resets = game.inputs.players.rows, game.state.players.rows["view_resets"]

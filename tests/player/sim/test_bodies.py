@@ -76,8 +76,7 @@ MODELS = (
 def dressed():
     idle = stand_in_clips()[0]
     clips = [
-        msgspec.structs.replace(idle, name=name)
-        for name in ("never", "pistol_ads", "ready", "leftward", "loading")
+        msgspec.structs.replace(idle, name=name) for name in ("never", "pistol_ads", "ready", "leftward", "loading")
     ]
     models = [msgspec.structs.replace(stand_in_model(0), name=name) for name in MODELS]
     return Game(assets=[RawFile.of("mp/playeranim.script", SCRIPT), *clips, *stand_in_clips(), *models])
@@ -99,10 +98,7 @@ def test_the_script_is_read_however_it_was_saved(text):
 def test_each_faction_gets_its_own_body_head_and_hands():
     allies, axis = dressed().world.cast.factions
     assert [model.name for model in allies.rig.models] == ["mp_body_us_army_assault_a", "head_us_army_a"]
-    assert [model.name for model in axis.rig.models] == [
-        "mp_body_opforce_arab_assault_a",
-        "head_opforce_arab_a",
-    ]
+    assert [model.name for model in axis.rig.models] == ["mp_body_opforce_arab_assault_a", "head_opforce_arab_a"]
     assert (allies.hands, axis.hands) == ("viewhands_us_army", "viewhands_opforce")
 
 
@@ -162,21 +158,15 @@ def test_a_real_body_is_hit_where_its_bones_say(mod_cache, height, location):
     player = game.join((0, 0, 0))
     assert not game.world.cast.stands_in
     found = [
-        meet_body(game.world.tables.bodies, player.pose, False, Vec(99, y, height), Vec(-99, y, height))
-        for y in (0, 6)
+        meet_body(game.world.tables.bodies, player.pose, False, Vec(99, y, height), Vec(-99, y, height)) for y in (0, 6)
     ]
     assert location in HitLocation(min(found)[1]).name
 
 
 def test_a_real_clip_does_not_carry_the_body_away_from_its_player(mod_cache):
-    body = (
-        Store(mod_cache("iw5/shadow_company")).entry().game_scope("iw5").get(Model, "body_shadow_co_assault")
-    )
+    body = Store(mod_cache("iw5/shadow_company")).entry().game_scope("iw5").get(Model, "body_shadow_co_assault")
     fall = Store(mod_cache("t5/slipgun")).entry().game_scope("t5").get(Animation, "ai_zombie_tesla_death_a")
-    renamed = (
-        msgspec.structs.replace(body, name="mp_body_a"),
-        msgspec.structs.replace(fall, name="pb_stand_alert"),
-    )
+    renamed = (msgspec.structs.replace(body, name="mp_body_a"), msgspec.structs.replace(fall, name="pb_stand_alert"))
     rig = Game(assets=renamed).world.cast.factions[0].rig
     hips = rig.pose(fall, fall.duration)[rig.find("j_mainroot"), :, 3]
     assert fall.root_translations["value"][-1, 0] > 35

@@ -23,9 +23,7 @@ def test_another_process_computes_the_same_at_every_tick(processor, request):
     ours = brawl.checksums(3000)
     assert brawl.game.state.players.rows["kills"].sum() > 20
     command = [sys.executable, "-m", "tests.player.sim.brawl"]
-    theirs = subprocess.check_output(
-        command, env=os.environ | processor, cwd=request.config.rootpath, text=True
-    )
+    theirs = subprocess.check_output(command, env=os.environ | processor, cwd=request.config.rootpath, text=True)
     assert theirs.split() == ours
 
 
@@ -76,10 +74,7 @@ def test_bad_numbers_are_refused_by_name():
     game = Game()
     for spoil, complaint in (
         (lambda state: setattr(state.players[3].hands, "held", 6), r"players\[3\].hands.held cannot be 6"),
-        (
-            lambda state: setattr(state.missiles[1], "origin", (0, np.nan, 0)),
-            r"missiles\[1\].origin cannot be nan",
-        ),
+        (lambda state: setattr(state.missiles[1], "origin", (0, np.nan, 0)), r"missiles\[1\].origin cannot be nan"),
         (lambda state: setattr(state.corpses[0].pose.legs, "clip", 999), r"corpses\[0\].pose.legs.clip"),
         (lambda state: setattr(state.scenery.props[0], "present", True), "has none"),
         (lambda state: setattr(state.events[0], "detail", 99), "of the kind PHASE"),

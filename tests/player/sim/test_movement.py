@@ -39,9 +39,7 @@ def walked(*boxes, ms=1500, buttons=0, forward=1.0, right=0.0, start=(0, 0, 0), 
 def test_speeds(buttons, forward, right, speed):
     _, player = walked(buttons=buttons, forward=forward, right=right)
     assert length(player.velocity) == pytest.approx(speed, abs=0.01)
-    assert math.atan2(-player.velocity.y, player.velocity.x) == pytest.approx(
-        math.atan2(right or -0.0, forward)
-    )
+    assert math.atan2(-player.velocity.y, player.velocity.x) == pytest.approx(math.atan2(right or -0.0, forward))
 
 
 def test_a_player_stops_within_half_a_second():

@@ -52,9 +52,7 @@ def test_clutter_gives_way_to_flags_where_a_map_has_too_much():
     cans = tuple(DynamicEntity(PropKind.CLUTTER, (x, 0, 0), (0, 0, 0, 1), "can") for x in range(9))
     flag = entity("trigger_radius", targetname="flag_primary")
     game = Game(mode="dom", entities=[flag], props=cans, assets=models("can", "prop_flag_neutral"))
-    drawn = scenery.fixed(game.world, game.state, room=2) + LooseThings(game.world).place(
-        game.state, game.state, 1
-    )
+    drawn = scenery.fixed(game.world, game.state, room=2) + LooseThings(game.world).place(game.state, game.state, 1)
     assert [thing.model for thing in drawn] == ["can", "can", "prop_flag_neutral"]
 
 

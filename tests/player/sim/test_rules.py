@@ -153,11 +153,7 @@ def test_flags_are_taken_contested_and_scored():
     assert [game.run(ms) or flag.owner for ms in (9500, 500)] == [Team.NONE, Team.ALLIES]
     game.teleport(enemy, (50, 0, 0))
     game.run(15_000)
-    assert (flag.standing, flag.owner, game.state.match.scores[Team.ALLIES]) == (
-        Standing.CONTESTED,
-        Team.ALLIES,
-        3,
-    )
+    assert (flag.standing, flag.owner, game.state.match.scores[Team.ALLIES]) == (Standing.CONTESTED, Team.ALLIES, 3)
     game.teleport(ally, (500, 0, 0))
     game.run(10_100)
     assert (flag.owner, enemy.score, len(game.heard(Kind.OBJECTIVE))) == (Team.AXIS, 150, 2)
@@ -184,11 +180,7 @@ def test_a_planted_bomb_wins_the_round_even_after_its_planter_dies():
     game.run(1200)
     assert (game.state.match.winning_team, defender.status) == (Team.ALLIES, Status.DEAD)
     game.run(6000)
-    assert (game.state.match.round, attacker.status, game.state.objectives[0].origin.x) == (
-        2,
-        Status.ALIVE,
-        -1000,
-    )
+    assert (game.state.match.round, attacker.status, game.state.objectives[0].origin.x) == (2, Status.ALIVE, -1000)
 
 
 def test_defusing_takes_five_unbroken_seconds():
@@ -250,9 +242,7 @@ def test_classes_come_from_what_the_install_has():
     assert len(classes) == 5
     assert [classes[name].primary for name in ("sniper", "demolitions")] == ["bolt_mp", "shotgun_mp"]
     assert (classes["assault"].secondary, classes["assault"].lethal) == ("pistol_mp", "frag_grenade_mp")
-    odd = loadout_of(
-        arsenal, PlayerClass("gone_mp", "semtex_mp", "rifle_mp", perks=("hardline", "Hardline", "?"))
-    )
+    odd = loadout_of(arsenal, PlayerClass("gone_mp", "semtex_mp", "rifle_mp", perks=("hardline", "Hardline", "?")))
     assert (arsenal.name(odd.primary), odd.secondary, odd.lethal) == (classes["assault"].primary, 0, 0)
     assert odd.perks == Perk.HARDLINE
 

@@ -25,19 +25,13 @@ def dummy(name):
 
 def test_glass_cracks_lets_shots_through_and_stops_players_until_it_shatters():
     pane = np.array([((100, 0, 50), (0, 0.7071, 0, 0.7071), (0, 0), 0, 3, 0)], GLASS_PANE)
-    glass = Glass(
-        "yard", (GlassKind("", "", 0.5, (1, 0), (0, 1)),), pane, np.array([(0, 0), (9, 0), (0, 9)], "f4")
-    )
+    glass = Glass("yard", (GlassKind("", "", 0.5, (1, 0), (0, 1)),), pane, np.array([(0, 0), (9, 0), (0, 9)], "f4"))
     game = Game(box((100, -99, 0), (101, 99, 99), "glass", contents=Contents.GLASS, glass=0), assets=[glass])
     player, target = game.join((0, 0, 0), pitch=3, primary="pistol_mp"), game.join((200, 0, 0))
     game.press(player, Button.ATTACK)
     game.hold(player, forward=1)
     game.run(1000)
-    assert (target.health, player.origin.x < 85, list(scenery.broken_panes(game.world, game.state))) == (
-        70,
-        True,
-        [0],
-    )
+    assert (target.health, player.origin.x < 85, list(scenery.broken_panes(game.world, game.state))) == (70, True, [0])
     game.press(player, Button.MELEE)
     game.run(500)
     assert [event.detail for event in game.heard(Kind.GLASS)] == [0, 1]
@@ -45,9 +39,7 @@ def test_glass_cracks_lets_shots_through_and_stops_players_until_it_shatters():
 
 
 def test_a_shot_barrel_burns_blows_up_and_takes_its_neighbours_along():
-    barrels = [
-        entity("script_model", (x, 0, 0), model="barrel", targetname="explodable_barrel") for x in (600, 750)
-    ]
+    barrels = [entity("script_model", (x, 0, 0), model="barrel", targetname="explodable_barrel") for x in (600, 750)]
     game = Game(entities=barrels, assets=[dummy("barrel"), dummy("com_barrel_piece")])
     shooter, bystander = game.join((0, 0, 0), pitch=1, primary="pistol_mp"), game.join((800, 50, 0))
     key = scenery.fixed_key(game.state)
@@ -62,18 +54,11 @@ def test_a_shot_barrel_burns_blows_up_and_takes_its_neighbours_along():
 
 
 def test_a_predator_is_drawn_for_all_but_its_pilot():
-    game = Game(
-        assets=[dummy("rocket"), Weapon("remotemissile_projectile_mp", {"projectileModel": "rocket"})]
-    )
+    game = Game(assets=[dummy("rocket"), Weapon("remotemissile_projectile_mp", {"projectileModel": "rocket"})])
     pilot, other = game.join(), game.join()
     game.order(Verb.GIVE_STREAK, pilot, value=Streak.PREDATOR)
     game.press(pilot, Button.STREAK)
-    assert [
-        len(LooseThings(game.world).place(game.state, game.state, 1, who.id)) for who in (pilot, other)
-    ] == [
-        0,
-        1,
-    ]
+    assert [len(LooseThings(game.world).place(game.state, game.state, 1, who.id)) for who in (pilot, other)] == [0, 1]
 
 
 def test_props_fly_when_shot_and_come_to_rest_or_break():
@@ -93,9 +78,7 @@ def test_props_fly_when_shot_and_come_to_rest_or_break():
     assert not scenery.fixed(game.world, game.state)
 
 
-@pytest.mark.parametrize(
-    ("grenade", "moved"), [("frag_grenade_mp", MAX_LOOSE_PROPS), ("flash_grenade_mp", 0)]
-)
+@pytest.mark.parametrize(("grenade", "moved"), [("frag_grenade_mp", MAX_LOOSE_PROPS), ("flash_grenade_mp", 0)])
 def test_no_prop_vanishes_when_a_blast_meets_more_than_can_be_loose(grenade, moved):
     cans = tuple(DynamicEntity(PropKind.CLUTTER, (x, 0, 0), (0, 0, 0, 1), "can") for x in range(50))
     game = Game(props=cans, assets=[dummy("can")])

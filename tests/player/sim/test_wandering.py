@@ -29,9 +29,7 @@ STRETCH, ROOM = 1000, 100  # Staying within so many inches for so many ticks is 
 def misplaced(tables: Tables, state: State) -> int:
     for player in state.players:
         if player.status == Status.ALIVE:
-            inside = trace_box(
-                tables, state, player.origin, player.origin, HEIGHTS[player.stance], PLAYER_MASK
-            ).inside
+            inside = trace_box(tables, state, player.origin, player.origin, HEIGHTS[player.stance], PLAYER_MASK).inside
             if inside or player.origin.z < tables.mins.z:
                 return player.id
     return -1
@@ -64,15 +62,10 @@ def scrapyard():
         angles = random.uniform(0, (30, 360, 30)) * (random.random() < 0.5, 1, 0)
         if number % 2:
             slabs.append(box(-half, half, submodel=number))
-            placed.append(
-                entity("script_brushmodel", centre, model=f"*{number}", angles="{} {} {}".format(*angles))
-            )
+            placed.append(entity("script_brushmodel", centre, model=f"*{number}", angles="{} {} {}".format(*angles)))
             continue
         axes = axes_from_angles(angles)
-        sides = [
-            (*normal, normal @ centre + size)
-            for normal, size in zip([*axes, *-axes], [*half] * 2, strict=True)
-        ]
+        sides = [(*normal, normal @ centre + size) for normal, size in zip([*axes, *-axes], [*half] * 2, strict=True)]
         slabs.append(box(centre - half @ np.abs(axes), centre + half @ np.abs(axes), sides=sides))
     fences = [box((x, -700, 0), (x + 60, 700, 900)) for x in (-680, 620)]
     fences += [box((-700, y, 0), (700, y + 60, 900)) for y in (-680, 620)]
@@ -80,9 +73,7 @@ def scrapyard():
     return yard_scope(*slabs, *fences, entities=placed, terrain=np.stack([a, b, c, a, c, d], axis=2))
 
 
-@pytest.mark.parametrize(
-    ("place", "ticks"), [("reference", 100_000), ("sample", 100_000), ("scrapyard", 20_000)]
-)
+@pytest.mark.parametrize(("place", "ticks"), [("reference", 100_000), ("sample", 100_000), ("scrapyard", 20_000)])
 def test_wandering(place, ticks, request):
     game = Game(scope=request.getfixturevalue(place), rules={"time_limit": 0})
     brawl, players = Brawl(game, PLAYERS, MOVING), game.state.players.rows[:PLAYERS]
@@ -98,8 +89,6 @@ def test_wandering(place, ticks, request):
         treading = (np.abs(paths[TREAD:] - paths[:-TREAD]).max(axis=2) < 0.01) & (
             sliding_window_view(np.abs(paces[1:, :, :2]).max(axis=2), TREAD, axis=0).min(axis=2) > 60
         )
-        assert not treading.any(), (
-            f"running on the spot at {paths[TREAD:][treading][0]}, before tick {game.state.tick}"
-        )
+        assert not treading.any(), f"running on the spot at {paths[TREAD:][treading][0]}, before tick {game.state.tick}"
         for number in np.flatnonzero(np.ptp(paths, axis=0).max(axis=1) < ROOM).tolist():
             assert can_get_away(game, number), f"stuck at {origins[number]}, in tick {game.state.tick}"

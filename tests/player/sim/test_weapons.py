@@ -29,9 +29,7 @@ def duel(primary, distance, *boxes, height=CHEST, **carried):
     return game, shooter, target
 
 
-@pytest.mark.parametrize(
-    ("weapon", "shots"), [("rifle_mp", 25), ("burst_mp", 3), ("pistol_mp", 1), ("bolt_mp", 1)]
-)
+@pytest.mark.parametrize(("weapon", "shots"), [("rifle_mp", 25), ("burst_mp", 3), ("pistol_mp", 1), ("bolt_mp", 1)])
 def test_shots_from_one_long_pull(weapon, shots):
     game, player = armed(weapon)
     game.hold(player, Button.ATTACK)
@@ -80,17 +78,10 @@ def test_shells_go_in_one_by_one_until_the_trigger_is_pulled():
 
 def test_switching_drops_one_gun_and_raises_the_other():
     game, player = armed("rifle_gl_mp", secondary="pistol_mp")
-    for button, name in (
-        (Button.UNDERBARREL, "gl_mp"),
-        (Button.SWITCH, "pistol_mp"),
-        (Button.SWITCH, "rifle_gl_mp"),
-    ):
+    for button, name in ((Button.UNDERBARREL, "gl_mp"), (Button.SWITCH, "pistol_mp"), (Button.SWITCH, "rifle_gl_mp")):
         game.press(player, button)
         game.run(1100)
-        assert (game.world.arsenal.name(held_slot(player).weapon), player.hands.action) == (
-            name,
-            Action.READY,
-        )
+        assert (game.world.arsenal.name(held_slot(player).weapon), player.hands.action) == (name, Action.READY)
 
 
 def test_an_akimbo_pair_has_two_triggers():
@@ -119,9 +110,7 @@ def test_spread_grows_with_fire_and_vanishes_down_the_sights_and_recoil_returns(
     game.hold(player, Button.ATTACK)
     game.run(1500)
     assert player.hands.spread > 6 and player.hands.kick.x < -1
-    sideways = np.degrees(
-        [event.origin.y / 1000 for event in game.heard(Kind.IMPACT) if event.origin.x > 999]
-    )
+    sideways = np.degrees([event.origin.y / 1000 for event in game.heard(Kind.IMPACT) if event.origin.x > 999])
     assert 2 < np.abs(sideways).max() < 7.1
     game.hold(player, Button.AIM)
     game.run(1500)
@@ -239,19 +228,12 @@ def test_the_knife(distance, perk, kills):
 
 
 def test_a_rocket_splashes_by_distance_but_not_through_walls():
-    game, shooter = armed(
-        "rpg_mp", box((1000, -30, 0), (1010, 30, 200)), box((700, -80, 0), (1100, -70, 200))
-    )
+    game, shooter = armed("rpg_mp", box((1000, -30, 0), (1010, 30, 200)), box((700, -80, 0), (1100, -70, 200)))
     near, far, sheltered = (game.join((990, y, 0)) for y in (100, 250, -100))
     game.press(shooter, Button.ATTACK)
     game.run(800)
     assert game.heard(Kind.EXPLOSION)[0].origin.x == pytest.approx(1000, abs=0.2)
-    assert (near.status, far.health, sheltered.health, shooter.kills) == (
-        Status.DEAD,
-        pytest.approx(41, abs=1),
-        100,
-        1,
-    )
+    assert (near.status, far.health, sheltered.health, shooter.kills) == (Status.DEAD, pytest.approx(41, abs=1), 100, 1)
 
 
 @pytest.mark.parametrize(("distance", "explodes"), [(200, False), (600, True)])
@@ -366,11 +348,7 @@ def test_weapons_of_other_games_have_numbers_that_do_not_depend_on_the_asking():
     first, second = (Arsenal(yard_scope(), lambda game: [mod, other] * (game == "t5")) for _ in range(2))
     assert second.scope(second.number("t5:aug_mp")) is mod
     number = first.number("T5:weapon/AK47_mp")
-    assert (second.name(number), second.spec(number).clip_size, second.scope(number)) == (
-        "t5:weapon/ak47_mp",
-        7,
-        other,
-    )
+    assert (second.name(number), second.spec(number).clip_size, second.scope(number)) == ("t5:weapon/ak47_mp", 7, other)
     with pytest.raises(MissingAssetError, match="Did you mean rifle_mp"):
         first.number("rifel_mp")
     with pytest.raises(MissingAssetError, match="that game is not in this cache"):

@@ -34,12 +34,7 @@ THROWN = {
     "projectileSpeed": 600, "holdFireTime": 300, "fuseTime": 3000, "projExplosionType": "grenade",
     "explosionRadius": 256, "explosionInnerDamage": 130, "explosionOuterDamage": 50,
 }  # fmt: skip
-HARMLESS = THROWN | {
-    "explosionRadius": 600,
-    "explosionInnerDamage": 0,
-    "explosionOuterDamage": 0,
-    "fuseTime": 1000,
-}
+HARMLESS = THROWN | {"explosionRadius": 600, "explosionInnerDamage": 0, "explosionOuterDamage": 0, "fuseTime": 1000}
 ROCKET = GUN | {
     "weaponType": "projectile", "weaponClass": "rocketlauncher", "fireType": "Single Shot", "clipSize": 1,
     "damage": 1000, "projectileSpeed": 1500, "projImpactExplode": True, "projExplosionType": "rocket",
@@ -107,17 +102,13 @@ def collision_of(boxes, **rest):
 
 
 def entity(classname, origin=(0, 0, 0), **keys):
-    return {"classname": classname, "origin": " ".join(map(str, origin))} | {
-        k: str(v) for k, v in keys.items()
-    }
+    return {"classname": classname, "origin": " ".join(map(str, origin))} | {k: str(v) for k, v in keys.items()}
 
 
 def yard_scope(*boxes, entities=(), assets=(), props=(), terrain=()):
     """`terrain` lists the corners of triangles."""
     floor = box((-4000, -4000, -64), (4000, 4000, 0), "dirt")
-    spawns = (
-        [] if any("spawn" in e["classname"] for e in entities) else [entity("mp_dm_spawn", (-3000, -3000, 8))]
-    )
+    spawns = [] if any("spawn" in e["classname"] for e in entities) else [entity("mp_dm_spawn", (-3000, -3000, 8))]
     weapons = [Weapon(name, fields) for name, fields in WEAPONS.items()]
     placed = Entities("yard", (entity("worldspawn"), *entities, *spawns))
     vertices = np.array(terrain, "f4").reshape(-1, 3)

@@ -67,11 +67,7 @@ def test_keys_are_bound_cleared_and_kept(user, sample_cache):
     user.select("Reload")
     user.press("delete")
     with User(sample_cache) as later:
-        assert later.run("bind grave; bind pad_x; bind r") == [
-            "grave = +melee",
-            "pad_x = +activate",
-            "r = +reload",
-        ]
+        assert later.run("bind grave; bind pad_x; bind r") == ["grave = +melee", "pad_x = +activate", "r = +reload"]
     user.choose("Restore the defaults")
     assert user.run("bind grave") == ["grave = toggleconsole"]
 

@@ -41,9 +41,7 @@ class Desk:
 
     def do(self, *words):
         command = ["xdotool", *map(str, words)]
-        return subprocess.run(
-            command, env=self._environment, capture_output=True, text=True, timeout=60
-        ).stdout
+        return subprocess.run(command, env=self._environment, capture_output=True, text=True, timeout=60).stdout
 
     def until(self, ask):
         deadline = time.monotonic() + PATIENCE
@@ -96,9 +94,7 @@ def test_a_match_is_played_in_a_window(display, reference_cache, tmp_path):
         start = desk.me(lambda player: player["on_ground"] and player["origin"][:2] == [-420, -900])
         for key, axis, way in ("w", 0, 1), ("s", 0, -1), ("a", 1, 1), ("d", 1, -1):
             before = desk.me(lambda player: not any(player["velocity"]))["origin"]
-            after = desk.me(lambda player, before=before: player["origin"] != before, nudge=("key", key))[
-                "origin"
-            ]
+            after = desk.me(lambda player, before=before: player["origin"] != before, nudge=("key", key))["origin"]
             assert (after[axis] - before[axis]) * way > 0 and after[1 - axis] == pytest.approx(
                 before[1 - axis], abs=0.01
             )

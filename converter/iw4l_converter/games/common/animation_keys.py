@@ -97,9 +97,7 @@ def _read_rotations(values: np.ndarray, start: int, width: int, keys: np.ndarray
 
 
 @subroutine
-def _read_rotation_track(
-    pools: Pools, cursors: np.ndarray, kind: int, byte_frames: bool, keys: np.ndarray
-) -> int:
+def _read_rotation_track(pools: Pools, cursors: np.ndarray, kind: int, byte_frames: bool, keys: np.ndarray) -> int:
     width = 2 if kind in (KEYED_HALF, CONSTANT_HALF) else 4
     if kind in (KEYED_HALF, KEYED_FULL):
         count = _key_count(pools, cursors)
@@ -117,9 +115,7 @@ def _read_rotation_track(
 
 
 @subroutine
-def _read_translation_track(
-    pools: Pools, cursors: np.ndarray, kind: int, byte_frames: bool, keys: np.ndarray
-) -> int:
+def _read_translation_track(pools: Pools, cursors: np.ndarray, kind: int, byte_frames: bool, keys: np.ndarray) -> int:
     if kind >= CONSTANT_TRANSLATION:
         keys[0].frame = 0
         constant = kind == CONSTANT_TRANSLATION

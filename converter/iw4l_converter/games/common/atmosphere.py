@@ -20,10 +20,7 @@ _FORMS = {
     for function, names in (
         ("setexpfog", f"{_DISTANCES} {_COLOR} time"),
         ("setexpfog", f"{_DISTANCES} {_COLOR} maxopacity time"),
-        (
-            "setexpfog",
-            f"{_DISTANCES} {_COLOR} maxopacity time {_SUN_COLOR} sundir {_SUN_ANGLES} normalfogscale",
-        ),
+        ("setexpfog", f"{_DISTANCES} {_COLOR} maxopacity time {_SUN_COLOR} sundir {_SUN_ANGLES} normalfogscale"),
         ("setvolfog", f"{_DISTANCES} {_HEIGHTS} {_COLOR} time"),
         (
             "setvolfog",

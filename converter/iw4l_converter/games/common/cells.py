@@ -7,14 +7,7 @@ import numpy as np
 from iw4l_cache.record import check_indices, require
 from iw4l_cache.records.world import CELL, CELL_NODE, PORTAL, Visibility
 from iw4l_cache.spans import span_starts
-from iw4l_converter.games.common.map_tables import (
-    box_columns,
-    distinct_pairs,
-    gathered,
-    listed,
-    plane_rows,
-    table_of,
-)
+from iw4l_converter.games.common.map_tables import box_columns, distinct_pairs, gathered, listed, plane_rows, table_of
 
 Members = tuple[np.ndarray, np.ndarray]  # Cells, and a row of some table for each.
 _MAX_NODE_WORDS = 1 << 20
@@ -43,9 +36,7 @@ class CellReader:
             cells=cells,
             surfaces=_list_by_cell(cells, "surface", self.surfaces(tree_cells, trees)),
             static_models=_list_by_cell(cells, "static_model", (tree_cells[model_rows], models)),
-            probes=_list_by_cell(
-                cells, "probe", (probe_cells[probes < probe_count], probes[probes < probe_count])
-            ),
+            probes=_list_by_cell(cells, "probe", (probe_cells[probes < probe_count], probes[probes < probe_count])),
             portals=table_of(
                 PORTAL,
                 plane=np.nan_to_num(portals["plane"]) * (1, 1, 1, -1) + 0,

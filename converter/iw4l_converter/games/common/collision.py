@@ -97,9 +97,7 @@ class CollisionReader:
             side_count=counts,
             **self.brush_columns(),
         )
-        table = clip_trees.share_out(
-            "brushes", table, clip_trees.owned_brushes(self.view.brush_nodes, *leaves)
-        )
+        table = clip_trees.share_out("brushes", table, clip_trees.owned_brushes(self.view.brush_nodes, *leaves))
         table["submodel"][(table["mins"] == table["maxs"]).all(1)] = UNUSED
         return table
 
@@ -109,9 +107,7 @@ class CollisionReader:
         rows, owners = clip_trees.owned_terrain(view.terrain_nodes, *leaves)
         kept = clip_trees.fitting("partitions", view.terrain_nodes["first"][rows], 1, len(view.partitions))
         nodes, owners = view.terrain_nodes[rows[kept]], owners[kept]
-        first, counts = (
-            view.partitions[column][nodes["first"]] for column in ("first_triangle", "triangle_count")
-        )
+        first, counts = (view.partitions[column][nodes["first"]] for column in ("first_triangle", "triangle_count"))
         counts = counts * clip_trees.fitting("triangles", first, counts, len(table))
         held = listed("partitions", first, counts, len(table))
         table["material"][held] = np.repeat(rows_or(nodes["material"], len(view.materials), 0), counts)

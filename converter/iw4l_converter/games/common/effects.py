@@ -54,12 +54,7 @@ PLAIN_COLUMNS = {
     "emit_distance": "emit_distance",
     "emit_variance": "emit_distance_variance",
 }
-ATLAS_COLUMNS = {
-    "atlas_flags": "behavior",
-    "atlas_start": "index",
-    "atlas_fps": "fps",
-    "atlas_loops": "loop_count",
-}
+ATLAS_COLUMNS = {"atlas_flags": "behavior", "atlas_start": "index", "atlas_fps": "fps", "atlas_loops": "loop_count"}
 CHILD_COLUMNS = {"on_impact": "effect_on_impact", "on_death": "effect_on_death", "emitted": "effect_emitted"}
 
 _KNOWN_FLAGS = sum(ElementFlag)
@@ -173,9 +168,7 @@ def _visual_names(element: View, kind: int) -> list[str]:
     if kind in LIGHTS or not element.visual_count:
         return []
     if kind == ElementKind.DECAL:
-        return [
-            name_of(side) for decal in element.decals for side in (decal.model_material, decal.world_material)
-        ]
+        return [name_of(side) for decal in element.decals for side in (decal.model_material, decal.world_material)]
     visuals = element.visuals if element.visual_count > 1 else [element.visual]
     return [name_of(one.material or one.model) or one.effect or one.sound or "" for one in visuals]
 
@@ -183,9 +176,7 @@ def _visual_names(element: View, kind: int) -> list[str]:
 def _read_children(rows: Rows, elements: np.ndarray) -> tuple[str, ...]:
     children: dict[str, int] = {}
     for column, field in CHILD_COLUMNS.items():
-        elements[column] = [
-            children.setdefault(name, len(children)) if name else -1 for name in rows.names(field)
-        ]
+        elements[column] = [children.setdefault(name, len(children)) if name else -1 for name in rows.names(field)]
     return tuple(children)
 
 

@@ -6,15 +6,7 @@ from typing import Any
 import numpy as np
 
 from iw4l_cache.record import Asset, vec4
-from iw4l_cache.records.entities import (
-    GLASS_PANE,
-    TRIGGER,
-    TRIGGER_HULL,
-    TRIGGER_SLAB,
-    Entities,
-    Glass,
-    GlassKind,
-)
+from iw4l_cache.records.entities import GLASS_PANE, TRIGGER, TRIGGER_HULL, TRIGGER_SLAB, Entities, Glass, GlassKind
 from iw4l_cache.records.text import decode_text
 from iw4l_cache.spans import span_starts
 from iw4l_cache.vertices import unpack_colors
@@ -40,13 +32,8 @@ def _with_triggers(bare: Entities, triggers: Any) -> Entities:
         bare.name,
         bare.entities,
         table_of(TRIGGER, contents=models["contents"], **_span(models, "hull")),
-        table_of(
-            TRIGGER_HULL, contents=hulls["contents"], **box_columns(hulls["bounds"]), **_span(hulls, "slab")
-        ),
-        table_of(
-            TRIGGER_SLAB,
-            **{name: np.nan_to_num(slabs[name]) for name in ("direction", "middle", "half_size")},
-        ),
+        table_of(TRIGGER_HULL, contents=hulls["contents"], **box_columns(hulls["bounds"]), **_span(hulls, "slab")),
+        table_of(TRIGGER_SLAB, **{name: np.nan_to_num(slabs[name]) for name in ("direction", "middle", "half_size")}),
     )
     entities.check()
     return entities
@@ -76,9 +63,7 @@ def _glass(name: str, view: Any) -> Glass:
         corner_count=counts,
         kind=panes["kind"],
     )
-    glass = Glass(
-        name, tuple(map(_kind, view.kinds)), table, view.geometry[outlines].astype("f4") / GLASS_UNITS
-    )
+    glass = Glass(name, tuple(map(_kind, view.kinds)), table, view.geometry[outlines].astype("f4") / GLASS_UNITS)
     glass.check()
     return glass
 

@@ -173,14 +173,10 @@ def _placements(scripts: list[Script]) -> tuple[tuple[PlacedEffect, ...], tuple[
         if len(path) == 3 and path[:2] == ("level", "_effect") and isinstance(value, Call)
     }
     for script in scripts:
-        effects = [
-            _effect(call, names) for call in script.calls_to("createoneshoteffect", "createloopeffect")
-        ]
+        effects = [_effect(call, names) for call in script.calls_to("createoneshoteffect", "createloopeffect")]
         sounds = [_sound(call) for call in script.calls_to("createloopsound", "createintervalsound")]
         if None in effects:
-            note(
-                f"{effects.count(None)} placed effects are left out: they have no place, or are never loaded"
-            )
+            note(f"{effects.count(None)} placed effects are left out: they have no place, or are never loaded")
         if effects or sounds:
             return tuple(filter(None, effects)), tuple(filter(None, sounds))
     return (), ()

@@ -15,13 +15,7 @@ from iw4l_converter.games.common.map_tables import listed, rows_or, table_of
 from iw4l_converter.problems import note
 
 ROW_HEADER = np.dtype(
-    [
-        ("first_column", "<u2"),
-        ("column_count", "<u2"),
-        ("first_z", "<u2"),
-        ("z_count", "<u2"),
-        ("first_point", "<u4"),
-    ]
+    [("first_column", "<u2"), ("column_count", "<u2"), ("first_z", "<u2"), ("z_count", "<u2"), ("first_point", "<u4")]
 )
 ROW_ALIGNMENT = 4  # Rows are found by their offset in these units.
 NO_ROW = 0xFFFF
@@ -76,10 +70,7 @@ def _filled_columns(grid: Any) -> tuple[np.ndarray, np.ndarray]:
     run, step = np.repeat(np.arange(len(length)), length), span_rows(np.zeros_like(length), length)
     places = np.column_stack([row[run], column[run] + step])
     return places[:, [grid.row_axis, grid.column_axis]], table_of(
-        GRID_COLUMN,
-        first_point=first_point[run] + step * height[run],
-        first_z=first_z[run],
-        point_count=height[run],
+        GRID_COLUMN, first_point=first_point[run] + step * height[run], first_z=first_z[run], point_count=height[run]
     )
 
 
@@ -103,9 +94,7 @@ def _filled_runs(grid: Any) -> np.ndarray:
         unclaimed -= length @ height
         require(unclaimed >= 0, "its rows name more points than it has")
         first_z = headers["first_z"][going] + low + (high << 8) * tall[going]
-        runs.append(
-            np.stack([rows[going], column[going], length, height, first_z, point[going]])[:, height > 0]
-        )
+        runs.append(np.stack([rows[going], column[going], length, height, first_z, point[going]])[:, height > 0])
         column[going] += length
         point[going] += length * height
         at[going] += np.where(height > 0, 3 + tall[going], 2)
@@ -116,11 +105,7 @@ def _points(grid: Any, light_count: int, last_sun: int) -> np.ndarray:
     codes, masks = grid.entries["primary_light"].astype(np.int32), grid.entries["needs_trace"]
     shadowed = codes >= LIGHT_CODES - last_sun
     if grid.row_axis:
-        masks = (
-            masks & (MAX_BYTE ^ _X_CORNERS ^ _Y_CORNERS)
-            | (masks & _X_CORNERS) >> 2
-            | (masks & _Y_CORNERS) << 2
-        )
+        masks = masks & (MAX_BYTE ^ _X_CORNERS ^ _Y_CORNERS) | (masks & _X_CORNERS) >> 2 | (masks & _Y_CORNERS) << 2
     return table_of(
         GRID_POINT,
         colors=grid.entries["color_index"],

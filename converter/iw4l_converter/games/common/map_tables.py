@@ -22,9 +22,7 @@ def table_of(dtype: np.dtype, **columns: Any) -> np.ndarray:
     """Rows from columns, as many as the first has. Those that are not given are zero."""
     table = np.zeros(len(next(iter(columns.values()))), dtype)
     for name, column in columns.items():
-        require(
-            np.ndim(column) == 0 or len(column) == len(table), f"its tables disagree on the {name} column"
-        )
+        require(np.ndim(column) == 0 or len(column) == len(table), f"its tables disagree on the {name} column")
         if len(table):
             table[name] = column
     return table
@@ -80,7 +78,5 @@ def optional_part(what: str, read: Callable[[], Part], nothing: Callable[[], Par
 def gathered(rows: Any, pointer: str) -> tuple[np.ndarray, Any]:
     """All that a column of pointers leads to, after the row that leads to each."""
     counts = rows.counts(pointer)
-    require(
-        counts.sum(dtype=np.int64) <= MAX_LISTED_ROWS, f"its {pointer} come to over {MAX_LISTED_ROWS:,} rows"
-    )
+    require(counts.sum(dtype=np.int64) <= MAX_LISTED_ROWS, f"its {pointer} come to over {MAX_LISTED_ROWS:,} rows")
     return np.repeat(np.arange(len(rows)), counts), rows.gather(pointer)

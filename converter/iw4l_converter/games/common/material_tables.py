@@ -11,12 +11,7 @@ from iw4l_cache.records.material import CameraRegion, Source, Stage
 _MATRIX_FORMS = MatrixForm.TRANSPOSED, MatrixForm.INVERSE_TRANSPOSED, MatrixForm.PLAIN, MatrixForm.INVERSE
 
 # The extra UV pairs and normal transforms of each world vertex format.
-WORLD_VERTEX_FORMATS = (
-    (0, 0),
-    (1, 0),
-    (1, 1),
-    *((uvs, normals) for uvs in (2, 3, 4) for normals in range(3)),
-)
+WORLD_VERTEX_FORMATS = ((0, 0), (1, 0), (1, 1), *((uvs, normals) for uvs in (2, 3, 4) for normals in range(3)))
 
 SKY_FLAG = 0x08
 SHADOW_FLAG = 0x40

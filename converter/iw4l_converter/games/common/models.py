@@ -28,9 +28,7 @@ from iw4l_converter.games.common.values import name_of, tidy, zone_memo
 IDENTITY = (0, 0, 0, 1)
 
 
-def read_model(
-    asset: Asset, neutral_flags: Callable[[np.ndarray], np.ndarray] = np.asarray
-) -> Iterator[Model | Mesh]:
+def read_model(asset: Asset, neutral_flags: Callable[[np.ndarray], np.ndarray] = np.asarray) -> Iterator[Model | Mesh]:
     model = asset.view
     materials, known = tuple(map(name_of, model.materials)), zone_memo(asset)
     levels, lods = model.lods[: model.lod_count], []

@@ -49,9 +49,7 @@ _translated = lru_cache(4096)(translate)
 
 def read_declaration(tables: MaterialTables, view: View) -> VertexDeclaration:
     routes = view.routes[: view.route_count].tolist()
-    known = all(
-        source < len(VertexSource) and target < len(tables.vertex_inputs) for source, target in routes
-    )
+    known = all(source < len(VertexSource) and target < len(tables.vertex_inputs) for source, target in routes)
     require(known, "a vertex declaration routes something unknown")
     routing = {tables.vertex_inputs[target]: VertexSource(source) for source, target in routes}
     if tables.shaders_are_assets:
@@ -100,9 +98,7 @@ def technique_set(name: str, by_slot: dict[int, list[Pass]], layers: tuple[int, 
             vertex_shader = vertex_shaders.setdefault(one.vertex_shader, len(vertex_shaders))
             pixel_shader = pixel_shaders.setdefault(one.pixel_shader, len(pixel_shaders))
             declaration = declarations.setdefault(one.declaration, len(declarations))
-            rows.append(
-                (slot, vertex_shader, pixel_shader, declaration, first_arguments[one.arguments], count)
-            )
+            rows.append((slot, vertex_shader, pixel_shader, declaration, first_arguments[one.arguments], count))
     arguments = np.frombuffer(b"".join(first_arguments), ARGUMENT)
     names = tuple(vertex_shaders), tuple(pixel_shaders), tuple(declarations)
     return TechniqueSet(name, np.array(rows, PASS), arguments, *names, *layers)

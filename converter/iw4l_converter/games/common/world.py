@@ -23,13 +23,7 @@ from iw4l_cache.spans import reduce_spans, span_rows, span_starts
 from iw4l_cache.vertices import SWAP_RED_AND_BLUE
 from iw4l_converter.games.common.cells import CellReader
 from iw4l_converter.games.common.light_grid import LIGHT_CODES, read_light_grid
-from iw4l_converter.games.common.map_tables import (
-    box_columns,
-    name_table,
-    optional_part,
-    rows_or,
-    table_of,
-)
+from iw4l_converter.games.common.map_tables import box_columns, name_table, optional_part, rows_or, table_of
 from iw4l_converter.games.common.values import name_of
 from iw4l_converter.problems import note
 
@@ -134,9 +128,7 @@ class WorldReader:
             rows[(rows >= 0) & (rows < len(material_rows))]
             for rows in (order[given[(given >= 0) & (given < len(order))]], given)
         ]
-        return min(
-            readings, key=lambda rows: (-named[material_rows[rows]].sum(), len(set(material_rows[rows])))
-        )
+        return min(readings, key=lambda rows: (-named[material_rows[rows]].sum(), len(set(material_rows[rows]))))
 
     def brush_models(self) -> np.ndarray:
         models, count = self.view.brush_models, len(self.view.surfaces)
@@ -144,9 +136,7 @@ class WorldReader:
         first = rows_or(models["first_surface"], count, count)
         lengths = np.minimum(models["surface_count"], count - first)
         first[lengths == 0] = 0
-        return table_of(
-            BRUSH_MODEL, **box_columns(models["bounds"]), first_surface=first, surface_count=lengths
-        )
+        return table_of(BRUSH_MODEL, **box_columns(models["bounds"]), first_surface=first, surface_count=lengths)
 
     def static_models(self, model_rows: np.ndarray) -> np.ndarray:
         rows, places = self.view.static_models, self.view.static_model_bounds
@@ -201,9 +191,7 @@ def _lightmap(page: Any) -> Lightmap:
     return Lightmap(name_of(page.primary), name_of(page.secondary), name_of(getattr(page, "tertiary", None)))
 
 
-def _take_triangles(
-    surfaces: np.ndarray, first: np.ndarray, indices: np.ndarray, vertex_count: int
-) -> np.ndarray:
+def _take_triangles(surfaces: np.ndarray, first: np.ndarray, indices: np.ndarray, vertex_count: int) -> np.ndarray:
     """Fills in the surfaces' spans, and empties any surface that reaches beyond the indices or vertices."""
     first, lengths = first.astype(np.int64), surfaces["triangle_count"].astype(np.int64) * 3
     require(lengths.sum() <= 3 * MAX_DRAWN_TRIANGLES, f"it draws over {MAX_DRAWN_TRIANGLES:,} triangles")

@@ -16,13 +16,9 @@ ANIMATIONS = (
     "",
     *animation_keys("idle emptyIdle fire holdFire lastShot rechamber melee meleeCharge"),
     *animation_keys("reload reloadEmpty reloadStart reloadEnd raise firstRaise breachRaise drop"),
-    *animation_keys(
-        "altRaise altDrop quickRaise quickDrop emptyRaise emptyDrop sprintIn sprintLoop sprintOut"
-    ),
+    *animation_keys("altRaise altDrop quickRaise quickDrop emptyRaise emptyDrop sprintIn sprintLoop sprintOut"),
     *("stunnedAnimStart", "stunnedAnimLoop", "stunnedAnimEnd"),
-    *animation_keys(
-        "detonate nightVisionWear nightVisionRemove adsFire adsLastShot adsRechamber adsUp adsDown"
-    ),
+    *animation_keys("detonate nightVisionWear nightVisionRemove adsFire adsLastShot adsRechamber adsUp adsDown"),
 )
 
 ICON_RATIOS = words("1:1|2:1|4:1")
@@ -45,8 +41,7 @@ CHOICES = {
     ),
     "projExplosionType": words("grenade|rocket|flashbang|none|dud|smoke|heavy explosive"),
     "stickiness": words(
-        "Don't stick|Stick to all|Stick to all, orient to surface|Stick to ground|"
-        "Stick to ground, maintain yaw|Knife"
+        "Don't stick|Stick to all|Stick to all, orient to surface|Stick to ground|Stick to ground, maintain yaw|Knife"
     ),
     "guidedMissileType": words("None|Sidewinder|Hellfire|Javelin"),
     "stance": words("stand|duck|prone"),

@@ -26,19 +26,12 @@ UNDER_BARREL_SHIFT, OTHER_SHIFT = 3, 5
 SCOPE = 0
 IRON_SIGHTS = "tag_sight_on"
 
-_SOUND_KEYS = dict(
-    enumerate(("fireSound", "fireSoundPlayer", "fireSoundPlayerAkimbo", "lastShotSoundPlayer"), 1)
-)
+_SOUND_KEYS = dict(enumerate(("fireSound", "fireSoundPlayer", "fireSoundPlayerAkimbo", "lastShotSoundPlayer"), 1))
 _EFFECT_KEYS = dict(
     enumerate(("viewFlashEffect", "worldFlashEffect", "viewShellEjectEffect", "worldShellEjectEffect"), 1)
 )
 _IN_SECONDS = ("adsTransInTime", "adsTransOutTime")
-_KICKS = [
-    f"{aim}{{}}Kick{axis}{end}"
-    for aim in ("hip", "ads")
-    for axis in ("Pitch", "Yaw")
-    for end in ("Min", "Max")
-]
+_KICKS = [f"{aim}{{}}Kick{axis}{end}" for aim in ("hip", "ads") for axis in ("Pitch", "Yaw") for end in ("Min", "Max")]
 _ZOOM = ("adsZoomFov", "adsSpread", "adsAimPitch")
 # The keys that each of an attachment's factors multiplies.
 _SCALED = {

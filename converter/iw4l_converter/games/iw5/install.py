@@ -2,7 +2,4 @@
 
 from iw4l_converter.install.layout import Layout
 
-LAYOUT = Layout(
-    game="iw5",
-    title="Modern Warfare 3",
-)
+LAYOUT = Layout(game="iw5", title="Modern Warfare 3")

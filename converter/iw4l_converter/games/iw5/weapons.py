@@ -12,11 +12,7 @@ CHOICES = iw4.CHOICES | {"weaponType": ("none", *iw4.CHOICES["weaponType"])}
 
 _RESOLVED = (
     *("scopes", "under_barrels", "other_attachments"),
-    *(
-        f"{kind}_override{end}"
-        for kind in ("anim", "sound", "effect", "reload", "note")
-        for end in ("s", "_count")
-    ),
+    *(f"{kind}_override{end}" for kind in ("anim", "sound", "effect", "reload", "note") for end in ("s", "_count")),
 )
 SPELLINGS = {
     "ai_fuse_time_akimbo": "aifuseTimeAkimbo",

@@ -28,9 +28,7 @@ def write_model(model: Model, draft: Draft) -> Entries:
     struct = models.model_struct(replace(model, collision_surfaces=collision), draft, MASK_WORDS)
     translations = struct["translations"]
     struct["translations"] = np.pad(translations.ravel(), (0, len(translations)))
-    struct["surfaces"] = [
-        surface for lod in model.lods for surface in models.surface_structs(lod, MASK_WORDS)
-    ]
+    struct["surfaces"] = [surface for lod in model.lods for surface in models.surface_structs(lod, MASK_WORDS)]
     yield "xmodel", struct
 
 

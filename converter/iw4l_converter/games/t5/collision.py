@@ -32,9 +32,7 @@ class T5CollisionReader(CollisionReader):
         flags = [named["surface_flags"], brushes["axial_surface_flags"].ravel(), self.sides["surface_flags"]]
         contents = [named["contents"], brushes["axial_contents"].ravel(), self.sides["contents"]]
         everything = table_of(
-            CLIP_MATERIAL,
-            surface_flags=neutral_surface_flags(np.concatenate(flags)),
-            contents=np.concatenate(contents),
+            CLIP_MATERIAL, surface_flags=neutral_surface_flags(np.concatenate(flags)), contents=np.concatenate(contents)
         )
         _, first, kinds = np.unique(everything.view(np.uint64), return_index=True, return_inverse=True)
         kept = np.union1d(np.arange(len(named)), first)

@@ -109,9 +109,7 @@ def _with_more_submodels(collision: Collision, draft: Draft) -> Collision:
         if len(own := brushes[brushes["submodel"] == numbers.first_trigger + row]):
             added[row] = own["mins"].min(0), own["maxs"].max(0)
     submodels = np.concatenate([collision.submodels, added])
-    return replace(
-        collision, brushes=brushes, sides=np.concatenate([collision.sides, sides]), submodels=submodels
-    )
+    return replace(collision, brushes=brushes, sides=np.concatenate([collision.sides, sides]), submodels=submodels)
 
 
 def _trigger_brushes(record: Entities) -> tuple[np.ndarray, np.ndarray]:

@@ -10,9 +10,7 @@ ANIMATIONS = (
     *animation_keys("idle emptyIdle fire holdFire lastShot rechamber melee meleeCharge reload"),
     "reloadAnimR",
     *animation_keys("reloadEmpty reloadStart reloadEnd reloadQuick reloadQuickEmpty raise firstRaise drop"),
-    *animation_keys(
-        "altRaise altDrop quickRaise quickDrop emptyRaise emptyDrop sprintIn sprintLoop sprintOut"
-    ),
+    *animation_keys("altRaise altDrop quickRaise quickDrop emptyRaise emptyDrop sprintIn sprintLoop sprintOut"),
     *animation_keys("sprintInEmpty sprintLoopEmpty sprintOutEmpty lowReadyIn lowReadyLoop lowReadyOut"),
     *animation_keys("contFireIn contFireLoop contFireOut deploy breakdown detonate"),
     *animation_keys("nightVisionWear nightVisionRemove adsFire adsLastShot adsRechamber"),
@@ -46,9 +44,7 @@ CHOICES = {key: choices for key, choices in iw4.CHOICES.items() if key != "picku
         "Don't stick|Stick to all|Stick to all, except ai and clients|Stick to ground|"
         "Stick to ground, maintain yaw|Stick to flesh"
     ),
-    "rotateType": words(
-        "Rotate both axis, grenade style|Rotate one axis, blade style|Rotate like a cylinder"
-    ),
+    "rotateType": words("Rotate both axis, grenade style|Rotate one axis, blade style|Rotate like a cylinder"),
     "guidedMissileType": (*iw4.CHOICES["guidedMissileType"], *words("Ballistic|WireGuided|TVGuided")),
     "indicatorIconRatio": iw4.ICON_RATIOS,
 }

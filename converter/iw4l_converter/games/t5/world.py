@@ -102,9 +102,7 @@ class T5WorldReader(WorldReader):
         settings = self.view.sun_settings
         sun = self.view.sun_light or settings
         scatter = settings.tree_scatter_intensity, settings.tree_scatter_amount
-        return Daylight(
-            sun.diffuse_color, sun.specular_color, settings.exposure, scatter, self.view.sky_intensity
-        )
+        return Daylight(sun.diffuse_color, sun.specular_color, settings.exposure, scatter, self.view.sky_intensity)
 
 
 def _decode_colors(stored: np.ndarray) -> np.ndarray:

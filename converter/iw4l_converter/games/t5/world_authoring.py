@@ -22,9 +22,7 @@ _ROUND_CONE = (0.75, 1, 0.75, 1)
 
 
 def write_lights(record: Lights, draft: Draft) -> Entries:
-    return lights.write_lights(
-        replace(record, lights=_with_t5_columns(record.lights)), draft, t5.T5_LIGHT_COLUMNS
-    )
+    return lights.write_lights(replace(record, lights=_with_t5_columns(record.lights)), draft, t5.T5_LIGHT_COLUMNS)
 
 
 def _with_t5_columns(table: np.ndarray) -> np.ndarray:

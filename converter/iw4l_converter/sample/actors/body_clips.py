@@ -30,14 +30,10 @@ GRIPS = {
         Hold((13, -3.5, -1), (20, -2.8, 1)),
     ),
     "_pistol": Grip(
-        Hold((15, -3.5, 1), (14.6, -2, 0)),
-        Hold((18, -2, 7), (17.6, -0.5, 6)),
-        Hold((21, -1, 0), (20.5, 0.5, -1)),
+        Hold((15, -3.5, 1), (14.6, -2, 0)), Hold((18, -2, 7), (17.6, -0.5, 6)), Hold((21, -1, 0), (20.5, 0.5, -1))
     ),
     "_RPG": Grip(
-        Hold((9, -6.5, 2.5), (15, -6, 2.5)),
-        Hold((9, -5.5, 3.5), (15, -5, 3.5)),
-        Hold((13, -6, 0), (19, -5.5, 0)),
+        Hold((9, -6.5, 2.5), (15, -6, 2.5)), Hold((9, -5.5, 3.5), (15, -5, 3.5)), Hold((13, -6, 0), (19, -5.5, 0))
     ),
 }
 RIFLE = GRIPS[""]
@@ -60,17 +56,13 @@ def body_clips() -> list[Animation]:
     return [*clips, *_jumps(), *_climbs(), *_mantles(), *_deaths(), *_arm_actions()]
 
 
-def _whole(
-    name: str, motion: Motion, figure: Figure, hold: Hold, travel: np.ndarray | None = None
-) -> Animation:
+def _whole(name: str, motion: Motion, figure: Figure, hold: Hold, travel: np.ndarray | None = None) -> Animation:
     """A loop of the whole body."""
     pose(motion, figure, hold)
     return motion.clip(name, WHOLE_BODY, looping=True, travel=travel)
 
 
-def _once(
-    name: str, motion: Motion, figure: Figure, hold: Hold, travel: np.ndarray | None = None
-) -> Animation:
+def _once(name: str, motion: Motion, figure: Figure, hold: Hold, travel: np.ndarray | None = None) -> Animation:
     pose(motion, figure, hold)
     return motion.clip(name, ARMS if name.startswith("pt_") else WHOLE_BODY, travel=travel)
 
@@ -83,9 +75,7 @@ def _eased(motion: Motion, keys: dict[float, Figure]) -> Figure:
 
 
 def _eased_hold(motion: Motion, keys: dict[float, Hold]) -> Hold:
-    return Hold._make(
-        motion.curve(dict(zip(keys, values, strict=True))) for values in zip(*keys.values(), strict=True)
-    )
+    return Hold._make(motion.curve(dict(zip(keys, values, strict=True))) for values in zip(*keys.values(), strict=True))
 
 
 def _with_grip(ending: str, grip: Grip) -> Iterator[Animation]:
@@ -132,9 +122,7 @@ def _sprint_and_crawls(ending: str, grip: Grip) -> Iterator[Animation]:
     motion = Motion(SKELETON, SPRINT.seconds)
     figure, travel = striding(motion, SPRINT, 0)
     pumping = figure._replace(chest=vectors(24, motion.wave(1, 0.25) * 12), aiming=(24, 0, 0), head=(6, 0, 0))
-    carried = (
-        Hold((7, -5, -6), (11, 3, -1.5), (-18, 58, 0)) if not ending else grip.ready.moved(gun=(-20, 0, 0))
-    )
+    carried = Hold((7, -5, -6), (11, 3, -1.5), (-18, 58, 0)) if not ending else grip.ready.moved(gun=(-20, 0, 0))
     yield _whole(f"pb_sprint{ending}", motion, pumping, carried, travel)
 
     for direction, (x, y) in CRAWLS.items():
@@ -153,13 +141,8 @@ def _sprint_and_crawls(ending: str, grip: Grip) -> Iterator[Animation]:
 def _jumps() -> Iterator[Animation]:
     dipped = STANDING._replace(hips=(-3, 0, 28), pelvis=(20, -30, 0))
     for gait, front, back in (("stand", (5, 5, 13), (-7, -5, 10)), ("run", (12, 4, 14), (-17, -4, 15))):
-        aloft = STANDING._replace(
-            left_foot=front, right_foot=back, left_sole=(15, 0, 0), right_sole=(50, -25, 0)
-        )
-        for phase, keys in (
-            ("takeoff", {0: STANDING, 0.7: aloft}),
-            ("land", {0: STANDING, 0.3: dipped, 1: STANDING}),
-        ):
+        aloft = STANDING._replace(left_foot=front, right_foot=back, left_sole=(15, 0, 0), right_sole=(50, -25, 0))
+        for phase, keys in (("takeoff", {0: STANDING, 0.7: aloft}), ("land", {0: STANDING, 0.3: dipped, 1: STANDING})):
             motion = Motion(SKELETON, 0.4)
             yield _once(f"pb_{gait}jump_{phase}", motion, _eased(motion, keys), RIFLE.ready)
 
@@ -180,9 +163,7 @@ def _climbs() -> Iterator[Animation]:
 
 
 def _mantles() -> Iterator[Animation]:
-    tucked = CROUCHING._replace(
-        hips=(-4, 0, 24), chest=(42, -10, 0), left_foot=(8, 6, 10), right_foot=(-14, -5, 4)
-    )
+    tucked = CROUCHING._replace(hips=(-4, 0, 24), chest=(42, -10, 0), left_foot=(8, 6, 10), right_foot=(-14, -5, 4))
     pushing = Hold((12, -9, -2), (13, 8, -4), (-45, 10, 0))
     for height in MANTLE_HEIGHTS:
         motion = Motion(SKELETON, 0.3 + height / 100)
@@ -215,21 +196,9 @@ def _deaths() -> Iterator[Animation]:
     flung = Hold((-3, -24, 10), (-3, 21, -9), (-90, 60, 0))
     reaching = Hold((4, -15, 17), (4, 14, -12), (-90, 0, 70))
     for name, seconds, keys, start, end in (
-        (
-            "pb_stand_death_legs",
-            1.1,
-            {0: STANDING, 0.3: reeling, 0.6: sitting, 0.9: on_back},
-            RIFLE.ready,
-            flung,
-        ),
+        ("pb_stand_death_legs", 1.1, {0: STANDING, 0.3: reeling, 0.6: sitting, 0.9: on_back}, RIFLE.ready, flung),
         ("pb_crouch_death_flip", 0.8, {0: CROUCHING, 0.45: sitting, 0.9: on_back}, RIFLE.ready, flung),
-        (
-            "pb_death_run_forward_crumple",
-            1,
-            {0: STANDING, 0.45: kneeling, 0.9: on_face},
-            RIFLE.ready,
-            reaching,
-        ),
+        ("pb_death_run_forward_crumple", 1, {0: STANDING, 0.45: kneeling, 0.9: on_face}, RIFLE.ready, reaching),
         ("pb_prone_death_quickdeath", 0.5, {0: PRONE, 0.9: slumped}, RIFLE.lying, reaching),
     ):
         motion = Motion(SKELETON, seconds)

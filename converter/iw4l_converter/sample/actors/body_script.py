@@ -36,11 +36,7 @@ def _moving(pattern: str, straight: str) -> list[Item]:
 
 
 def _states() -> dict[str, list[Item]]:
-    states = {
-        "idle": _idle("stand"),
-        "idlecr": _idle("crouch"),
-        "idleprone": _for_each_grip([([], "pb_prone_aim")]),
-    }
+    states = {"idle": _idle("stand"), "idlecr": _idle("crouch"), "idleprone": _for_each_grip([([], "pb_prone_aim")])}
     for movetype, pattern in (
         ("walk", "pb_stand_shoot_walk_{}"),
         ("run", "pb_combatrun_{}_loop"),

@@ -67,18 +67,11 @@ def pose(motion: Motion, figure: Figure, hold: Hold) -> None:
         np.broadcast_arrays(*spine, *others)
     )
     motion.place("j_mainroot", pelvis, figure.hips)
-    for bone, axes in (
-        ("j_spinelower", lower),
-        ("j_spineupper", upper),
-        ("j_spine4", chest),
-        ("j_neck", neck),
-    ):
+    for bone, axes in (("j_spinelower", lower), ("j_spineupper", upper), ("j_spine4", chest), ("j_neck", neck)):
         motion.place(bone, axes)
     motion.place("j_head", head)
 
-    for (side, y), foot, sole in zip(
-        SIDES.items(), (figure.left_foot, figure.right_foot), soles, strict=True
-    ):
+    for (side, y), foot, sole in zip(SIDES.items(), (figure.left_foot, figure.right_foot), soles, strict=True):
         knee = turned((1, y * figure.knees_apart, 0.3), pelvis)
         motion.reach((f"j_hip_{side}", f"j_knee_{side}", f"j_ankle_{side}"), foot, knee, (1, 0, 0))
         motion.place(f"j_ankle_{side}", sole)

@@ -32,12 +32,7 @@ FLAGS = ("prop_flag_ranger", "prop_flag_opforce")  # In the order of the kits.
 
 def _fuse(top: float, radius: float) -> Mesh:
     """The head of a grenade, with its lever and ring."""
-    lever = [
-        (0, 0, top + 0.75),
-        (radius * 0.7, 0, top + 0.5),
-        (radius + 0.12, 0, top - 0.7),
-        (radius + 0.15, 0, -0.9),
-    ]
+    lever = [(0, 0, top + 0.75), (radius * 0.7, 0, top + 0.5), (radius + 0.12, 0, top - 0.7), (radius + 0.15, 0, -0.9)]
     ring = [(x, 0.55, z) for x, z in circle(0.5, 10, -0.3, top + 0.1)[np.arange(11) % 10]]
     head = lathe(WORN, [(0.4, top - 0.2), (0.4, top + 0.7), (0, top + 0.8)], 8)
     return head + tube(WORN, lever, 0.17, 4) + tube(BRIGHT, ring, 0.05, 4)
@@ -61,8 +56,7 @@ def _blade() -> Mesh:
 def _mine() -> Mesh:
     """Stands on the origin, facing X."""
     face = join(
-        box(OLIVE, (-0.6, -1.5, 3), (0.6, 1.5, 7), 0.25).moved(12).turned(yaw).moved(-12)
-        for yaw in (-12, 0, 12)
+        box(OLIVE, (-0.6, -1.5, 3), (0.6, 1.5, 7), 0.25).moved(12).turned(yaw).moved(-12) for yaw in (-12, 0, 12)
     )
     legs = join(tube(BLUED, [(-0.3, 3, 3.2), (x, 3.3, 0)], 0.1, 4) for x in (-1.8, 1.3)).mirrored()
     label = box(POLYMER.dyed("#c9b45a"), (0.6, -1.1, 5.2), (0.63, 1.1, 5.7))
@@ -71,18 +65,12 @@ def _mine() -> Mesh:
 
 def equipment() -> dict[str, Gun]:
     """By the name of the weapon that each is, less its ending."""
-    frag = (
-        cushion(OLIVE, (1.3, 1.3, 1.5), 2.2, 8, 12).moved(z=0.5)
-        + _band("#c9a22e", 1.12, 1.2)
-        + _fuse(1.9, 1.3)
-    )
+    frag = cushion(OLIVE, (1.3, 1.3, 1.5), 2.2, 8, 12).moved(z=0.5) + _band("#c9a22e", 1.12, 1.2) + _fuse(1.9, 1.3)
     semtex = box(POLYMER.dyed("#c0763a"), (-0.8, -1.1, -1.5), (0.8, 1.1, 2.4), 0.35)
     semtex += box(BLACK, (-1.05, -0.7, 1), (0.85, 0.7, 2.6), 0.1) + box(
         GLOW.dyed("#ff3020"), (-1.1, -0.2, 2), (-1, 0.2, 2.3)
     )
-    vents = join(
-        rod(RECESS, (-0.93, 0.93), 0.2, z, 6).turned(yaw) for z in (-0.6, 0.6) for yaw in (0, 60, 120)
-    )
+    vents = join(rod(RECESS, (-0.93, 0.93), 0.2, z, 6).turned(yaw) for z in (-0.6, 0.6) for yaw in (0, 60, 120))
     meshes = {
         "frag_grenade": frag,
         "semtex": semtex,
@@ -113,10 +101,6 @@ def loose_models() -> list[Model]:
         **{name: _flag(kit.badge) for name, kit in zip(FLAGS, KITS, strict=True)},
     }
     return [
-        make_model(
-            name,
-            [(ANY_DISTANCE, mesh.merged())],
-            bone_names=("tag_knife" if name == KNIFE else "tag_origin",),
-        )
+        make_model(name, [(ANY_DISTANCE, mesh.merged())], bone_names=("tag_knife" if name == KNIFE else "tag_origin",))
         for name, mesh in meshes.items()
     ]

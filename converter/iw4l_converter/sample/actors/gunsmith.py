@@ -72,9 +72,7 @@ def block(finish: Finish, x: Point, z: Point, half_width: float, bevel: float = 
 def ribs(finish: Finish, starts: Iterable[float], length: float, z: Point, half_width: float) -> Mesh:
     """A row of plain blocks: the teeth of a rail, or slots if they are dark and barely stand out."""
     outlines = (rectangle(x, z[0], x + length, z[1]) for x in starts)
-    return polygons(
-        finish, [loop for one in outlines for loop in prism_loops(one, Y, -half_width, half_width)]
-    )
+    return polygons(finish, [loop for one in outlines for loop in prism_loops(one, Y, -half_width, half_width)])
 
 
 def spun(finish: Finish, profile: Points, z: float = 0, sides: int = 12) -> Mesh:

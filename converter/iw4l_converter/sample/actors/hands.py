@@ -54,9 +54,7 @@ def _left_fist(kit: Kit) -> Mesh:
     glove, armour = LEATHER.dyed(kit.gloves), POLYMER.dyed("#33322f")
 
     def digit(path: ArrayLike, radius: float) -> Mesh:
-        return tube(
-            glove, np.asarray(path), radius * np.array([1.1, 1.12, 1, 1.02, 0.92, 0.8, 0.1]), 8, capped=True
-        )
+        return tube(glove, np.asarray(path), radius * np.array([1.1, 1.12, 1, 1.02, 0.92, 0.8, 0.1]), 8, capped=True)
 
     mesh = cushion(glove, (2, 0.68, 1.75), 2.8, 8, 12).turned(yaw=16).moved(-1.35, 1, -0.3)
     mesh += cushion(glove, (1.3, 0.95, 1), 2, 6, 8).moved(-2.1, 0.2, 0.45)
@@ -92,9 +90,7 @@ def _arm(kit: Kit, side: str) -> Mesh:
     mesh += sleeve(CANVAS.dyed("#33322f"), {24.9: 1.15, 25: 1.32, 25.8: 1.28, 25.9: 1.1})
     bones = {f"j_shoulder_{side}": 0, f"j_elbow_{side}": start + UPPER_ARM, f"j_wrist_{side}": start + wrist}
     fist = _left_fist(kit).moved(*FIST).moved(wrist).scaled(1, SIDES[side], 1).moved(*SHOULDERS[side])
-    return SKELETON.skinned(mesh.moved(*SHOULDERS[side]), X, bones, 2) + fist.bound(
-        SKELETON.row(f"j_wrist_{side}")
-    )
+    return SKELETON.skinned(mesh.moved(*SHOULDERS[side]), X, bones, 2) + fist.bound(SKELETON.row(f"j_wrist_{side}"))
 
 
 def hand_models() -> list[Model]:

@@ -79,9 +79,7 @@ def _element(spray: Spray) -> np.ndarray:
     row["interval_ms"], row["count"] = spray.every_ms, (spray.count or FOREVER, 0)
     row["delay_ms"] = _base_and_amplitude(*spray.delay_ms)
     row["life_ms"] = _base_and_amplitude(*spray.life_ms)
-    row["origin"] = _base_and_amplitude(
-        np.subtract(spray.start, spray.scatter), np.add(spray.start, spray.scatter)
-    )
+    row["origin"] = _base_and_amplitude(np.subtract(spray.start, spray.scatter), np.add(spray.start, spray.scatter))
     row["rotation"] = 0, 2 * np.pi * (spray.kind != ElementKind.TAIL)
     row["angular_velocity"] = np.outer((-1, 2), [spray.spin * (spray.kind == ElementKind.MODEL)] * 3)
     row["gravity"] = (spray.gravity, 0)
@@ -117,9 +115,7 @@ def _looks(spray: Spray) -> np.ndarray:
 def effect(name: str, *sprays: Spray) -> Effect:
     ordered = sorted(sprays, key=lambda spray: not spray.every_ms)
     elements = np.concatenate(list(map(_element, ordered)))
-    visuals = [
-        [spray.visual] * (2 if spray.kind == ElementKind.DECAL else bool(spray.visual)) for spray in ordered
-    ]
+    visuals = [[spray.visual] * (2 if spray.kind == ElementKind.DECAL else bool(spray.visual)) for spray in ordered]
     elements["visual_count"] = list(map(len, visuals))
     elements["first_visual"] = span_starts(elements["visual_count"])
     elements["first_velocity"] = elements["first_look"] = np.arange(len(ordered)) * SAMPLES

@@ -35,9 +35,7 @@ def _smoke(n: Noise) -> Painting:
 def _fire(n: Noise) -> Painting:
     radius = _polar(n)[0]
     heat = ramp(radius + n.clouds(4, 0.6) * 0.17, 0.95, -0.1) * ramp(radius, 1, 0.8)
-    return Painting(
-        gradient(heat, "#000000", "#8a2205", "#f07014", "#ffc455", "#fff4d0"), alpha=ramp(heat, 0, 0.25)
-    )
+    return Painting(gradient(heat, "#000000", "#8a2205", "#f07014", "#ffc455", "#fff4d0"), alpha=ramp(heat, 0, 0.25))
 
 
 def _flash(n: Noise) -> Painting:
@@ -64,9 +62,7 @@ def _heat(n: Noise) -> Painting:
 
 def _hole(n: Noise) -> Painting:
     radius = _polar(n)[0] + n.clouds(6, 0.7) * 0.09
-    return Painting(
-        gradient(radius * 1.6, "#050403", "#0d0b09", "#3d362e", "#6b6257"), alpha=ramp(radius, 0.8, 0.3)
-    )
+    return Painting(gradient(radius * 1.6, "#050403", "#0d0b09", "#3d362e", "#6b6257"), alpha=ramp(radius, 0.8, 0.3))
 
 
 def _scorch(n: Noise) -> Painting:
@@ -122,12 +118,8 @@ def icon_name(gun: Gun) -> str:
 def icon_assets(gun: Gun, model: Model, hidden: Iterable[str]) -> list[Asset]:
     """A white silhouette from the side, with the muzzle to the right."""
     [lod] = model.lods
-    shown = (
-        part for part, hides in zip(lod.parts(), model.hidden_surfaces(0, hidden), strict=True) if not hides
-    )
-    corners = np.concatenate(
-        [lod.vertices["position"][vertices][lod.triangles[rows]] for _, vertices, rows in shown]
-    )
+    shown = (part for part, hides in zip(lod.parts(), model.hidden_surfaces(0, hidden), strict=True) if not hides)
+    corners = np.concatenate([lod.vertices["position"][vertices][lod.triangles[rows]] for _, vertices, rows in shown])
     flat, size = corners[..., ::2] * (1, -1), np.multiply(ICON_SIZE, ICON_OVERSAMPLING)
     least, most = flat.min((0, 1)), flat.max((0, 1))
     flat = (flat - (least + most) / 2) * (size * 0.92 / (most - least)).min() + size / 2

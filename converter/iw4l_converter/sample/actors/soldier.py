@@ -22,9 +22,7 @@ def _limb_joints(side: str) -> list[Joint]:
 
     def arm(name: str, parent: str, start: float, end: float, half: float, part: str) -> Joint:
         extent = (-half, y * start, SHOULDER_HEIGHT - half), (half, y * end, SHOULDER_HEIGHT + half)
-        return Joint(
-            f"{name}_{side}", parent, (0, y * start, SHOULDER_HEIGHT), Hit[f"{word}_{part}".upper()], extent
-        )
+        return Joint(f"{name}_{side}", parent, (0, y * start, SHOULDER_HEIGHT), Hit[f"{word}_{part}".upper()], extent)
 
     def leg(name: str, parent: str, top: float, bottom: float, front: float, part: str) -> Joint:
         extent = (-3.4, y * HIP_WIDTH - 3.4, bottom), (front, y * HIP_WIDTH + 3.4, top)
@@ -47,13 +45,7 @@ SKELETON = Skeleton(
         Joint("j_mainroot", "tag_origin", (0, 0, 38)),
         Joint("pelvis", "j_mainroot", (0, 0, 38), Hit.TORSO_LOWER, ((-5, -7.5, 33), (5, 7.5, 41))),
         Joint("j_spinelower", "j_mainroot", (0, 0, 41), Hit.TORSO_LOWER, ((-5.5, -7, 41), (6.5, 7, 46.5))),
-        Joint(
-            "j_spineupper",
-            "j_spinelower",
-            (0, 0, 46.5),
-            Hit.TORSO_UPPER,
-            ((-6, -7.5, 46.5), (6.5, 7.5, 52.5)),
-        ),
+        Joint("j_spineupper", "j_spinelower", (0, 0, 46.5), Hit.TORSO_UPPER, ((-6, -7.5, 46.5), (6.5, 7.5, 52.5))),
         Joint("j_spine4", "j_spineupper", (0, 0, 52.5), Hit.TORSO_UPPER, ((-6, -8, 52.5), (6, 8, 58.5))),
         Joint("j_neck", "j_spine4", (0, 0, 58.5), Hit.NECK, ((-2.8, -2.8, 58.5), (3, 2.8, 61))),
         Joint("j_head", "j_neck", (0, 0, 61.5), Hit.HEAD, ((-3.8, -3.6, 60.5), (4.8, 3.6, 66.5))),
@@ -103,34 +95,19 @@ def loft(finish: Finish, sections: Points, sides: int, squareness: float = 2) ->
 
 
 def _pad(finish: Finish, middle: Point, half_size: Point, sides: int, squareness: float = 4) -> Mesh:
-    return cushion(
-        finish, half_size, squareness, rings=sides // 2, sides=max(sides * 2 // 3 // 4 * 4, 4)
-    ).moved(*middle)
+    return cushion(finish, half_size, squareness, rings=sides // 2, sides=max(sides * 2 // 3 // 4 * 4, 4)).moved(
+        *middle
+    )
 
 
 def _trunk(kit: Kit, sides: int) -> Mesh:
     webbing, pouches, sides = CANVAS.dyed(kit.webbing), CANVAS.dyed(kit.pouches), sides + 2
-    chest = [
-        (59.6, 0, 2.4, 2.6),
-        (58.2, -0.3, 3.5, 6.2),
-        (56, 0, 4.3, 7.6),
-        (51, 0.2, 4.7, 7),
-        (46, 0.2, 4.4, 6.3),
-    ]
+    chest = [(59.6, 0, 2.4, 2.6), (58.2, -0.3, 3.5, 6.2), (56, 0, 4.3, 7.6), (51, 0.2, 4.7, 7), (46, 0.2, 4.4, 6.3)]
     waist = [(41, 0, 4.3, 6.3), (37, -0.3, 4.8, 7.2), (34, -0.3, 4.2, 6.4), (32.5, 0, 0, 0)]
-    vest = [
-        (56.8, 0, 3.6, 4),
-        (56, 0.1, 5, 5.8),
-        (52, 0.3, 5.7, 7.3),
-        (47, 0.3, 5.5, 7.1),
-        (43, 0.2, 5.2, 6.9),
-    ]
+    vest = [(56.8, 0, 3.6, 4), (56, 0.1, 5, 5.8), (52, 0.3, 5.7, 7.3), (47, 0.3, 5.5, 7.1), (43, 0.2, 5.2, 6.9)]
     mesh = loft(kit.uniform, chest + waist, sides, 2.5) + loft(webbing, [*vest, (42.6, 0, 4, 6)], sides, 3.2)
     mesh += loft(
-        LEATHER.dyed("#35302a"),
-        [(40.6, 0, 4.2, 6.2), (40.3, 0, 4.9, 6.9), (38.6, -0.1, 5.1, 7.3)],
-        sides,
-        2.5,
+        LEATHER.dyed("#35302a"), [(40.6, 0, 4.2, 6.2), (40.3, 0, 4.9, 6.9), (38.6, -0.1, 5.1, 7.3)], sides, 2.5
     )
     mesh += _pad(pouches, (-7, 0, 50.5), (2.3, 4.6, 5.6), sides)
     mesh += join(_pad(pouches, (6.3, y, 46.2), (1.1, 1.45, 2.9), sides, 6) for y in (-3.1, 0, 3.1))
@@ -141,9 +118,7 @@ def _trunk(kit: Kit, sides: int) -> Mesh:
         mesh += _pad(POLYMER.dyed("#2c2e2c"), (6.1, 3.4, 52.8), (0.7, 1.1, 1.8), sides, 6)
         mesh += box(CANVAS.dyed(kit.badge), (5.4, -3.6, 52), (6.1, -0.4, 54))
         mesh += box(CANVAS.dyed(kit.badge), (-9.4, -2.2, 51), (-8.6, 2.2, 53.4))
-    return SKELETON.skinned(
-        mesh, Z, {"pelvis": 0, "j_spinelower": 41.5, "j_spineupper": 46, "j_spine4": 51}, 3
-    )
+    return SKELETON.skinned(mesh, Z, {"pelvis": 0, "j_spinelower": 41.5, "j_spineupper": 46, "j_spine4": 51}, 3)
 
 
 def _leg(kit: Kit, side: str, sides: int) -> Mesh:
@@ -166,9 +141,7 @@ def _arm(kit: Kit, side: str, sides: int) -> Mesh:
         return tube(finish, [(0, y, 0) for y in radii], list(radii.values()), sides - 2)
 
     glove = LEATHER.dyed(kit.gloves)
-    mesh = sleeve(
-        kit.uniform, {4.9: 0.1, 5.6: 2.1, 8: 3, 12: 2.7, 17: 2.3, 19: 2.3, 22: 2.3, 27: 1.8, 27.8: 1.3}
-    )
+    mesh = sleeve(kit.uniform, {4.9: 0.1, 5.6: 2.1, 8: 3, 12: 2.7, 17: 2.3, 19: 2.3, 22: 2.3, 27: 1.8, 27.8: 1.3})
     mesh += sleeve(glove, {27: 1.4, 30: 1.3}) + _pad(glove, (0, 31.4, 0), (1.8, 2.3, 1.5), sides, 3)
     mesh += sleeve(CANVAS.dyed(kit.badge), {11.4: 2.9, 13.8: 2.7})
     if sides == FINE:
@@ -182,13 +155,7 @@ def _arm(kit: Kit, side: str, sides: int) -> Mesh:
 def _head(kit: Kit, sides: int) -> Mesh:
     skin, dark, sides = SKIN.dyed(kit.skin), POLYMER.dyed("#232426"), sides + 4
     cover = CANVAS.dyed("#2e3033") if kit.masked else skin
-    skull = [
-        (69, 0.3, 0, 0),
-        (67.5, 0.3, 3.6, 2.9),
-        (65, 0.4, 3.9, 3.05),
-        (63, 0.7, 3.6, 2.85),
-        (61.3, 1.2, 3, 2.3),
-    ]
+    skull = [(69, 0.3, 0, 0), (67.5, 0.3, 3.6, 2.9), (65, 0.4, 3.9, 3.05), (63, 0.7, 3.6, 2.85), (61.3, 1.2, 3, 2.3)]
     neck = [(60.4, 0.9, 2.9, 2.1), (60, 0, 2.2, 2.1), (57.5, -0.2, 2.4, 2.4)]
     shell = [
         (70.6, 0, 0, 0),
@@ -206,13 +173,9 @@ def _head(kit: Kit, sides: int) -> Mesh:
     lens = METAL.dyed("#c98a3a" if kit.masked else "#20262c")
     mesh += _pad(lens, (3.7, 1.3, 65), (0.85, 1.35, 0.9), sides, 3.5).mirrored()
     if sides > FINE:
-        mesh += _pad(cover, (4.2, 0, 63.8), (0.75, 0.55, 0.9), 8, 2) + box(
-            dark, (4.1, -0.8, 67.4), (5, 0.8, 68.9), 0.2
-        )
+        mesh += _pad(cover, (4.2, 0, 63.8), (0.75, 0.55, 0.9), 8, 2) + box(dark, (4.1, -0.8, 67.4), (5, 0.8, 68.9), 0.2)
         mesh += _pad(POLYMER.dyed(kit.webbing), (0, 3.2, 64.3), (1.3, 0.8, 1.7), sides, 3).mirrored()
-        mesh += tube(
-            dark, [(0.6, 3, 63.5), (1.9, 2.35, 61.5), (3.2, 1.2, 60.5), (3.6, 0, 60.3)], 0.25, 4
-        ).mirrored()
+        mesh += tube(dark, [(0.6, 3, 63.5), (1.9, 2.35, 61.5), (3.2, 1.2, 60.5), (3.6, 0, 60.3)], 0.25, 4).mirrored()
         if not kit.masked:
             mesh += _pad(SKIN.dyed("#9a6152"), (4, 0, 62.2), (0.3, 0.95, 0.17), 8, 2)
     height = SKELETON.positions[SKELETON.row("j_spine4"), Z]

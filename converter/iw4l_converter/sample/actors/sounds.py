@@ -72,19 +72,13 @@ def _single(take: Take, signal: np.ndarray, volume: float, reach: float = 0, **s
 
 def _shot(name: str, pitch: float, blast: float) -> SoundClip:
     t = Take(name, 0.5 + blast * 8)
-    crack = (
-        t.burst(1800, 9000, 0.008) + t.burst(pitch * 2, 2200, blast) * 1.1 + t.thump(pitch, blast * 1.3) * 2
-    )
-    echo = (
-        t.burst(120, 1100, blast * 3.5, 0.04, 0.03) * 0.16 + t.burst(200, 900, blast * 2, 0.21, 0.02) * 0.06
-    )
+    crack = t.burst(1800, 9000, 0.008) + t.burst(pitch * 2, 2200, blast) * 1.1 + t.thump(pitch, blast * 1.3) * 2
+    echo = t.burst(120, 1100, blast * 3.5, 0.04, 0.03) * 0.16 + t.burst(200, 900, blast * 2, 0.21, 0.02) * 0.06
     return t.clip(crack + echo + t.clack(2300, 0.035) * 0.15, drive=3)
 
 
 def _guns() -> Iterator[Asset]:
-    shots = {
-        name: [_shot(f"{name}_shot_{take}", *report) for take in (1, 2)] for name, report in REPORTS.items()
-    }
+    shots = {name: [_shot(f"{name}_shot_{take}", *report) for take in (1, 2)] for name, report in REPORTS.items()}
     t = Take("silenced_shot", 0.3)
     shots["silenced"] = [t.clip(t.burst(500, 3500, 0.025) + t.thump(170, 0.025) + t.clack(1900, 0.03) * 0.6)]
     t = Take("launcher_shot", 1.2)
@@ -92,9 +86,7 @@ def _guns() -> Iterator[Asset]:
     for name, clips in shots.items():
         yield from clips
         yield _alias(f"weap_{name}_fire_plr", clips, 0.45 if name == "silenced" else 0.7)
-        yield _alias(
-            f"weap_{name}_fire_npc", clips, 0.9, 900 if name == "silenced" else 5000, channel="weapon"
-        )
+        yield _alias(f"weap_{name}_fire_npc", clips, 0.9, 900 if name == "silenced" else 5000, channel="weapon")
 
 
 def _handling() -> Iterator[Asset]:
@@ -138,15 +130,12 @@ def _explosions() -> Iterator[Asset]:
         t = Take(name, round(seconds * 6, 1))
         boom = t.burst(900, 7000, 0.025) + t.burst(90, 800, seconds * 0.5) + t.thump(pitch, seconds * 0.8) * 2
         rubble = t.crackle(140, 700, 4000) * t.decay(seconds, 0.2, 0.2) * 0.5
-        yield from _single(
-            t, boom + t.burst(30, 160, seconds * 1.4, attack=0.05) * 0.7 + rubble, 1, 7000, drive=2.5
-        )
+        yield from _single(t, boom + t.burst(30, 160, seconds * 1.4, attack=0.05) * 0.7 + rubble, 1, 7000, drive=2.5)
     t = Take("smokegrenade_explode_default", 3)
     yield from _single(t, t.thump(130, 0.04) * 3 + t.burst(1800, 6000, 0.9, attack=0.1) * 0.5, 0.6, 1500)
     t = Take("glass_pane_shatter", 1.2)
     shards = sum(
-        t.ring(t.random.uniform(2500, 9000, 2), 0.04, at) * (1 - at) ** 2
-        for at in t.random.random(24) ** 2 * 0.9
+        t.ring(t.random.uniform(2500, 9000, 2), 0.04, at) * (1 - at) ** 2 for at in t.random.random(24) ** 2 * 0.9
     )
     yield from _single(t, t.burst(1500, 9000, 0.07) + shards * 0.5, 0.8, 2000)
 
@@ -176,17 +165,12 @@ def _surfaces() -> Iterator[Asset]:
             for t in takes
         ]
         takes = [Take(f"bullet_{family}_{take}", 0.3) for take in range(2)]
-        hits[family] = [
-            t.clip(t.burst(900, 7000, 0.008) + _contact(t, family, 0.03), drive=1.5) for t in takes
-        ]
+        hits[family] = [t.clip(t.burst(900, 7000, 0.008) + _contact(t, family, 0.03), drive=1.5) for t in takes]
         yield from (*steps[family], *hits[family])
     for surface in SURFACE_TYPES:
         if surface == "default" or surface in FAMILIES:
             family = FAMILIES.get(surface, "stone")
-            for action, volume in {
-                **{f"step_{gait}": loud for gait, loud in GAITS.items()},
-                "land": 0.8,
-            }.items():
+            for action, volume in {**{f"step_{gait}": loud for gait, loud in GAITS.items()}, "land": 0.8}.items():
                 yield _alias(f"{action}_{surface}", steps[family], volume, 1000, channel="body", wobble=0.08)
                 yield _alias(f"{action}_plr_{surface}", steps[family], volume / 2, wobble=0.08)
             for bullet in ("bullet_small", "bullet_large", "bullet_ap", "bulletspray_small"):
@@ -198,9 +182,7 @@ def _signals() -> Iterator[Asset]:
     yield from _single(t, t.clack(2400) + t.thump(320, 0.012), 0.6, wobble=0)
     for name, gasps in (("breathing_hurt", (0, 0.45)), ("breathing_better", (0.1,))):
         t = Take(name, 1.2)
-        yield from _single(
-            t, t.noise(600, 1500) * sum(t.decay(0.3 / len(gasps), at, 0.12) for at in gasps), 0.25
-        )
+        yield from _single(t, t.noise(600, 1500) * sum(t.decay(0.3 / len(gasps), at, 0.12) for at in gasps), 0.25)
     for name, semitones in (("spawn", (0, 7, 12)), ("victory", (0, 4, 7, 12, 16)), ("defeat", (7, 3, 2, -5))):
         t = Take(f"{name}_music", 3)
         pitches = 147 * 2 ** (np.array(semitones) / 12)
@@ -223,9 +205,7 @@ def _loops() -> Iterator[Asset]:
     wind = t.noise(60, 320) * (0.5 + t.swell(0.4)) + t.noise(500, 900) * t.swell(0.3) ** 2 * 0.5
     yield from _single(t, wind, 0.22, looping=True, channel="ambient", wobble=0)
     t = Take("emt_fire_small", 4)
-    yield from _single(
-        t, t.noise(50, 260) * t.swell(5) * 0.3 + t.crackle(30, 1200, 6000), 0.5, 520, looping=True
-    )
+    yield from _single(t, t.noise(50, 260) * t.swell(5) * 0.3 + t.crackle(30, 1200, 6000), 0.5, 520, looping=True)
     t = Take("emt_water_trickle", 4)
     babble = np.sum([t.noise(pitch, pitch * 1.2) * t.swell(22) ** 4 for pitch in (700, 1300, 2300)], axis=0)
     yield from _single(t, babble, 0.3, 450, looping=True)
@@ -238,17 +218,5 @@ def sound_assets() -> list[Asset]:
         f"{name},{priority},{'3d' if spatial else '2d'},unrestricted,pause,{voices}\n"
         for name, (priority, spatial, voices) in CHANNELS.items()
     )
-    channels = RawFile.of(
-        "soundaliases/channels.def", "# name,priority,type,restricted,pause,voices\n" + "".join(rows)
-    )
-    return [
-        FALLOFF,
-        channels,
-        *_guns(),
-        *_handling(),
-        *_explosions(),
-        *_surfaces(),
-        *_signals(),
-        *_chimes(),
-        *_loops(),
-    ]
+    channels = RawFile.of("soundaliases/channels.def", "# name,priority,type,restricted,pause,voices\n" + "".join(rows))
+    return [FALLOFF, channels, *_guns(), *_handling(), *_explosions(), *_surfaces(), *_signals(), *_chimes(), *_loops()]

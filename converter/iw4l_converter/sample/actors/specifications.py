@@ -10,9 +10,7 @@ from iw4l_converter.sample.actors.pictures import SCOPE_OVERLAY
 Fields = dict[str, Any]
 
 
-def _ballistics(
-    damage: tuple[int, int], ranges: tuple[float, float], interval: int, clip: int, clips: int
-) -> Fields:
+def _ballistics(damage: tuple[int, int], ranges: tuple[float, float], interval: int, clip: int, clips: int) -> Fields:
     return {
         "damage": damage[0],
         "minDamage": damage[1],

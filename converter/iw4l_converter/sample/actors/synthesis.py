@@ -42,9 +42,7 @@ class Take:
         age = np.maximum(self.time - float(at), 0)
         return (1 - _fade(age / attack)) * _fade(age / seconds)
 
-    def burst(
-        self, low: float, high: float, seconds: float, at: float = 0, attack: float = 0.0005
-    ) -> np.ndarray:
+    def burst(self, low: float, high: float, seconds: float, at: float = 0, attack: float = 0.0005) -> np.ndarray:
         return self.noise(low, high) * self.decay(seconds, at, attack)
 
     def thump(self, pitch: float, seconds: float, at: float = 0) -> np.ndarray:
@@ -56,17 +54,13 @@ class Take:
     def ring(self, pitches: Iterable[float], seconds: float, at: float = 0) -> np.ndarray:
         """Something struck, whose later partials are weaker."""
         tones = (
-            np.sin(2 * np.pi * float(pitch) * (self.time - float(at))) / place
-            for place, pitch in enumerate(pitches, 1)
+            np.sin(2 * np.pi * float(pitch) * (self.time - float(at))) / place for place, pitch in enumerate(pitches, 1)
         )
         return sum(tones) * self.decay(seconds, at)
 
     def clack(self, pitch: float, at: float = 0) -> np.ndarray:
         """Metal meeting metal."""
-        return (
-            self.burst(pitch, pitch * 4, 0.007, at)
-            + self.ring((pitch, pitch * 1.63, pitch * 2.71), 0.018, at) * 0.6
-        )
+        return self.burst(pitch, pitch * 4, 0.007, at) + self.ring((pitch, pitch * 1.63, pitch * 2.71), 0.018, at) * 0.6
 
     def crackle(self, per_second: float, low: float, high: float) -> np.ndarray:
         """Scattered grains."""

@@ -32,9 +32,7 @@ WEAPONS = {
 
 def _table(name: str, rows: list[dict[int, str]]) -> StringTable:
     columns = max(max(row) for row in rows) + 1
-    return StringTable(
-        name, columns, tuple(tuple(row.get(column, "") for column in range(columns)) for row in rows)
-    )
+    return StringTable(name, columns, tuple(tuple(row.get(column, "") for column in range(columns)) for row in rows))
 
 
 def table_assets() -> list[Asset]:

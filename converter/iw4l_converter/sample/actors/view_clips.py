@@ -74,10 +74,7 @@ class Animator:
             point = np.add(place, motion.curve(keys) if keys else 0)
             hands.grasp(motion, side, position + turned(point, axes), axes_from_angles(turn) @ axes)
         name = f"viewmodel_{self.gun.name}{self.ending}_{key.removesuffix('Anim').lower()}"
-        moving = [
-            *hands.SKELETON.below("tag_torso"),
-            *(bone for bone in (MAGAZINE, ACTION) if bone in self.gun.parts),
-        ]
+        moving = [*hands.SKELETON.below("tag_torso"), *(bone for bone in (MAGAZINE, ACTION) if bone in self.gun.parts)]
         return key, motion.clip(name, moving, looping=key in ("idleAnim", "sprintLoopAnim"), notes=notes)
 
     def handling(self) -> Clips:
@@ -96,10 +93,7 @@ class Animator:
         """`cycling` is how far a shot throws the action back."""
         seconds = 0.17 + kick * 0.1
         parts = {ACTION: {0: ZERO, 0.2: (-cycling, 0, 0), 0.55: ZERO}} if cycling else {}
-        for key, recoil in (
-            ("fireAnim", (-1, 0, 0.1, -2.2, 0, 0.6)),
-            ("adsFireAnim", (-0.55, 0, 0, -0.35, 0, 0)),
-        ):
+        for key, recoil in (("fireAnim", (-1, 0, 0.1, -2.2, 0, 0.6)), ("adsFireAnim", (-0.55, 0, 0, -0.35, 0, 0))):
             yield self.clip(key, seconds, {0: REST, 0.18: np.multiply(recoil, kick), 1: REST}, parts=parts)
 
     def aiming(self) -> Clips:
@@ -107,10 +101,7 @@ class Animator:
         for key, start, end in (("adsUpAnim", ZERO, centred), ("adsDownAnim", centred, ZERO)):
             motion = Motion(hands.SKELETON, 0.3)
             motion.shift("tag_ads", motion.curve({0: start, 1: end}))
-            yield (
-                key,
-                motion.clip(f"viewmodel_{self.gun.name}_{key.removesuffix('Anim').lower()}", ["tag_ads"]),
-            )
+            yield (key, motion.clip(f"viewmodel_{self.gun.name}_{key.removesuffix('Anim').lower()}", ["tag_ads"]))
 
     def changing_magazine(self, way_out: tuple[float, float, float] = (0.5, 0, -5)) -> Clips:
         """The left hand draws the magazine, fetches another and seats it; an empty gun is then cocked."""
@@ -125,9 +116,7 @@ class Animator:
         yield self.clip("reloadAnim", 2, gun, left=left, parts={MAGAZINE: path}, notes=notes)
         if ACTION in self.gun.parts:
             parts = {MAGAZINE: path, ACTION: {0: (-1.2, 0, 0), 0.82: (-1.2, 0, 0), 0.85: ZERO}}
-            yield self.clip(
-                "reloadEmptyAnim", 2.4, gun, left=left, parts=parts, notes=notes | {CHAMBER: 0.82}
-            )
+            yield self.clip("reloadEmptyAnim", 2.4, gun, left=left, parts=parts, notes=notes | {CHAMBER: 0.82})
 
     def working_action(self, by_right_hand: bool) -> Clips:
         """A pump or a bolt, between shots."""
@@ -156,9 +145,7 @@ class Animator:
     def throwing(self) -> Clips:
         cocked, hurled = (-13, -5, 4, -40, 0, 0), (9, 3, 2, 35, 0, 0)
         shown = (-1, 3, 1, 0, 15, -10)
-        yield self.clip(
-            "holdFireAnim", 0.6, {0: STOWED, 0.35: shown, 0.55: shown, 1: cocked}, notes={PIN: 0.45}
-        )
+        yield self.clip("holdFireAnim", 0.6, {0: STOWED, 0.35: shown, 0.55: shown, 1: cocked}, notes={PIN: 0.45})
         yield self.clip("fireAnim", 0.4, {0: cocked, 0.3: hurled, 0.8: (2, 3, -16, 70, 0, 0)})
 
 

@@ -38,9 +38,7 @@ def _weapon(name: str, gun: Gun, fields: Fields, *clips: Iterable[tuple[str, Ani
         **dict.fromkeys(("hudIcon", "killIcon"), icon_name(gun)),
     }
     hidden = tuple(tag for tag in (RED_DOT, SILENCER, LAUNCHER) if tag in gun.parts)
-    notes = {
-        note: note for clip in animations.values() for note, _ in clip.notetracks if note in view_clips.NOTES
-    }
+    notes = {note: note for clip in animations.values() for note, _ in clip.notetracks if note in view_clips.NOTES}
     weapon = _changed(Weapon(name, fields, hidden, notes), f"{name}_mp", named)
     return [weapon, view_model, world_model, *icon_assets(gun, world_model, hidden), *animations.values()]
 
@@ -73,10 +71,7 @@ def _with_launcher(name: str, rifle: Weapon) -> Iterator[Weapon]:
     switching["altDropAnim"] = rifle.text("dropAnim")
     yield _changed(rifle, f"{name}_gl_mp", switching | {"altWeapon": f"gl_{name}_mp"}, LAUNCHER)
     yield _changed(
-        rifle,
-        f"gl_{name}_mp",
-        switching | specifications.GRENADE_LAUNCHER | {"altWeapon": f"{name}_gl_mp"},
-        LAUNCHER,
+        rifle, f"gl_{name}_mp", switching | specifications.GRENADE_LAUNCHER | {"altWeapon": f"{name}_gl_mp"}, LAUNCHER
     )
 
 
@@ -92,25 +87,13 @@ def _akimbo(name: str, gun: Gun, single: Weapon, kick: float) -> Iterator[Asset]
 
 def _shotgun() -> list[Asset]:
     hand = Animator(guns.shotgun())
-    clips = (
-        hand.handling(),
-        hand.shooting(2.4),
-        hand.aiming(),
-        hand.working_action(False),
-        hand.loading_shells(),
-    )
+    clips = (hand.handling(), hand.shooting(2.4), hand.aiming(), hand.working_action(False), hand.loading_shells())
     return _weapon("spas12", hand.gun, specifications.SHOTGUN, *clips)
 
 
 def _sniper_rifle() -> list[Asset]:
     hand = Animator(guns.sniper_rifle())
-    clips = (
-        hand.handling(),
-        hand.shooting(2.2),
-        hand.aiming(),
-        hand.working_action(True),
-        hand.changing_magazine(),
-    )
+    clips = (hand.handling(), hand.shooting(2.2), hand.aiming(), hand.working_action(True), hand.changing_magazine())
     return _weapon("cheytac", hand.gun, specifications.SNIPER_RIFLE, *clips)
 
 
@@ -131,9 +114,7 @@ def _rockets() -> Iterator[Asset]:
 def _equipment() -> Iterator[Asset]:
     for name, item in gear.equipment().items():
         hand = Animator(item, one_hand="ri", upright=_IN_THE_FIST.get(name, view_clips.REST))
-        fields = (
-            specifications.THROWN | specifications.EQUIPMENT[name] | {"projectileModel": f"weapon_{name}"}
-        )
+        fields = specifications.THROWN | specifications.EQUIPMENT[name] | {"projectileModel": f"weapon_{name}"}
         yield from _weapon(name, item, fields, hand.handling(), hand.throwing())
 
 

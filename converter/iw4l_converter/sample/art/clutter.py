@@ -87,17 +87,7 @@ def _brazier(near: bool) -> Mesh:
 
 
 def _jar(height: float, belly: float, near: bool) -> Mesh:
-    outline = [
-        (0.45, 0),
-        (0.8, 0.2),
-        (1, 0.48),
-        (0.88, 0.7),
-        (0.5, 0.86),
-        (0.42, 0.93),
-        (0.55, 1),
-        (0.4, 1),
-        (0, 0.8),
-    ]
+    outline = [(0.45, 0), (0.8, 0.2), (1, 0.48), (0.88, 0.7), (0.5, 0.86), (0.42, 0.93), (0.55, 1), (0.4, 1), (0, 0.8)]
     return lathe(CLAY, np.multiply(outline if near else outline[::2], (belly, height)), 12 if near else 6)
 
 
@@ -117,11 +107,7 @@ def _sandbags(near: bool) -> Mesh:
 
 def _sacks(near: bool) -> Mesh:
     sack = cushion(BURLAP, (10, 16, 6), 2.8, *((6, 10) if near else (3, 6)))
-    return (
-        sack.moved(-10, 0, 5)
-        + sack.turned(8).moved(10, 2, 5)
-        + sack.turned(75, 4).moved(0, 0, 15).tinted("#d8c39a")
-    )
+    return sack.moved(-10, 0, 5) + sack.turned(8).moved(10, 2, 5) + sack.turned(75, 4).moved(0, 0, 15).tinted("#d8c39a")
 
 
 def tyre(sides: int) -> Mesh:
@@ -147,8 +133,7 @@ def _pallet(_: bool) -> Mesh:
 
 def table(half_x: float, half_y: float, height: float, _: bool) -> Mesh:
     legs = join(
-        box(TIMBER, (x - 1.3, half_y - 5, 0), (x + 1.3, half_y - 2.4, height - 2))
-        for x in (3 - half_x, half_x - 3)
+        box(TIMBER, (x - 1.3, half_y - 5, 0), (x + 1.3, half_y - 2.4, height - 2)) for x in (3 - half_x, half_x - 3)
     )
     return box(PLANKS, (-half_x, -half_y, height - 2), (half_x, half_y, height), 0.6) + legs.mirrored()
 
@@ -164,9 +149,7 @@ def _shelves(near: bool) -> Mesh:
                 (-4, -4, 0),
                 (4, 4, random.uniform(7, 14)),
             )
-            mesh += (tin if random.random() < 0.5 else _jar(random.uniform(9, 15), 5, False)).moved(
-                0, y, z + 1.5
-            )
+            mesh += (tin if random.random() < 0.5 else _jar(random.uniform(9, 15), 5, False)).moved(0, y, z + 1.5)
     return mesh
 
 
@@ -178,9 +161,7 @@ def _produce(colour: str, near: bool) -> Mesh:
     fruit = cushion(skin, (2.2, 2.2, 2.1), 2, 3, 5)
     for number in range(22 if near else 0):
         radius, turn = 8.2 * np.sqrt(number / 22), number * 2.4
-        heap += fruit.moved(
-            radius * np.cos(turn), radius * np.sin(turn), 11 - radius**2 / 20 + random.normal(0, 0.4)
-        )
+        heap += fruit.moved(radius * np.cos(turn), radius * np.sin(turn), 11 - radius**2 / 20 + random.normal(0, 0.4))
     return basket + heap
 
 
@@ -201,35 +182,28 @@ def _cart(near: bool) -> Mesh:
         .turned(roll=90)
         .moved(0, 27, 21)
     )
-    side = box(PAINTED_PLANKS.dyed("#b06a48"), (-36, 21, 2), (36, 23, 16)) + box(
-        TIMBER, (-36, 16, -3), (84, 19, 0)
-    )
+    side = box(PAINTED_PLANKS.dyed("#b06a48"), (-36, 21, 2), (36, 23, 16)) + box(TIMBER, (-36, 16, -3), (84, 19, 0))
     bed = box(PLANKS, (-36, -22, 0), (36, 22, 2)) + side.mirrored() + _sacks(near).moved(-8, 0, 2)
     return wheel.mirrored() + bed.turned(0, 16).moved(z=26)
 
 
 def _barrier(_: bool) -> Mesh:
     foot = prism(CONCRETE, [(-13, 0), (13, 0), (13, 4), (5, 15), (-5, 15), (-13, 4)], Y, -48, 48)
-    return foot + prism(
-        CONCRETE, [(-5, 15), (5, 15), (3.6, 39), (2.6, 40), (-2.6, 40), (-3.6, 39)], Y, -48, 48
-    )
+    return foot + prism(CONCRETE, [(-5, 15), (5, 15), (3.6, 39), (2.6, 40), (-2.6, 40), (-3.6, 39)], Y, -48, 48)
 
 
 def _rubble(_: bool) -> Mesh:
     random, brick = seeded("rubble"), box(MUD_BRICK, (-6.5, -3.5, 0.6), (6.5, 3.5, 5))
     places = random.normal(0, 17, (18, 2))
     return join(
-        brick.turned(random.uniform(0, 180), *random.normal(0, 16, 2)).moved(
-            x, y, max(6 - np.hypot(x, y) / 3, -1)
-        )
+        brick.turned(random.uniform(0, 180), *random.normal(0, 16, 2)).moved(x, y, max(6 - np.hypot(x, y) / 3, -1))
         for x, y in places
     )
 
 
 def _rolled_rugs(_: bool) -> Mesh:
     return join(
-        tube(CARPET, [(12, y, 0), (4, y + lean, 62)], 4.5, 8, capped=True)
-        for y, lean in [(-11, 3), (0, -1), (10, -3)]
+        tube(CARPET, [(12, y, 0), (4, y + lean, 62)], 4.5, 8, capped=True) for y, lean in [(-11, 3), (0, -1), (10, -3)]
     )
 
 

@@ -33,9 +33,7 @@ def _frame(finish: Finish, half: float, height: float, back: float, front: float
 
 def _leaf(finish: Finish, width: float, height: float, near: bool) -> Mesh:
     """A door or a shutter, hinged on the Z axis."""
-    ledges = join(
-        box(finish, (1.2, 1, z), (2, width - 1, z + 3)) for z in (height * 0.14, height * 0.8) if near
-    )
+    ledges = join(box(finish, (1.2, 1, z), (2, width - 1, z + 3)) for z in (height * 0.14, height * 0.8) if near)
     return box(finish, (0, 0, 0), (1.2, width, height)) + ledges
 
 
@@ -57,26 +55,16 @@ def _barred_window(near: bool) -> Mesh:
 def _closed_door(finish: Finish, near: bool) -> Mesh:
     knob = lathe(IRON, [(1.6, 0), (1.6, 1.6), (0, 2)], 6).turned(0, 90).moved(1.4, 3, 42)
     step = box(WHITEWASH, (0, -30, -6), (9, 30, 4), 1) + box(TIMBER, (0, -34, 92), (5, 34, 99))
-    return (
-        (_leaf(finish, 23, 88, near).moved(0.2, 0.3, 3) + knob).mirrored()
-        + _frame(TIMBER, 26, 93, 0, 3.5)
-        + step
-    )
+    return (_leaf(finish, 23, 88, near).moved(0.2, 0.3, 3) + knob).mirrored() + _frame(TIMBER, 26, 93, 0, 3.5) + step
 
 
 def _balcony(near: bool) -> Mesh:
     """A wooden bay with a lattice."""
-    posts = join(
-        box(TIMBER, (19, y - 1.2, 22), (21, y + 1.2, 62)) for y in np.linspace(-33, 33, 7 if near else 3)
-    )
+    posts = join(box(TIMBER, (19, y - 1.2, 22), (21, y + 1.2, 62)) for y in np.linspace(-33, 33, 7 if near else 3))
     brackets = prism(TIMBER, [(0, 0), (20, 0), (0, -20)], Y, 26, 29).mirrored()
     roof = prism(PLANKS, [(0, 62), (27, 62), (27, 64), (0, 73)], Y, -39, 39)
     return (
-        box(PLANKS, (0, -35, 0), (22, 35, 24))
-        + box(DARK_GLASS, (0, -33, 24), (18, 33, 62))
-        + posts
-        + brackets
-        + roof
+        box(PLANKS, (0, -35, 0), (22, 35, 24)) + box(DARK_GLASS, (0, -33, 24), (18, 33, 62)) + posts + brackets + roof
     )
 
 
@@ -85,22 +73,16 @@ def _lantern(drop: float, near: bool) -> Mesh:
     cap = lathe(IRON, [(0, 4), (5.4, 4), (1.4, 8), (0.5, 9), (0.3, drop)], 6) + lathe(
         IRON, [(0, -7), (3.2, -5), (0, -5)], 6
     )
-    ribs = join(
-        tube(IRON, [(3, 0, -5), (4.4, 0, 4)], 0.35, 3).turned(30 + turn * 60) for turn in range(6 * near)
-    )
+    ribs = join(tube(IRON, [(3, 0, -5), (4.4, 0, 4)], 0.35, 3).turned(30 + turn * 60) for turn in range(6 * near))
     return lathe(GLOW, [(2.8, -5), (4.2, 4)], 6) + cap + ribs
 
 
 def _wall_lantern(near: bool) -> Mesh:
-    return _lantern(12, near).moved(14) + tube(
-        IRON, [(0, 0, 2), (4, 0, 11), (10, 0, 14), (16, 0, 12)], 0.6, 4
-    )
+    return _lantern(12, near).moved(14) + tube(IRON, [(0, 0, 2), (4, 0, 11), (10, 0, 14), (16, 0, 12)], 0.6, 4)
 
 
 def _work_lamp(_: bool) -> Mesh:
-    shade = lathe(
-        PAINTED_METAL.dyed("#4c6b58"), [(10, -1), (7, 4), (2, 6), (0.4, 8), (0.4, 30)], 12
-    ).two_sided()
+    shade = lathe(PAINTED_METAL.dyed("#4c6b58"), [(10, -1), (7, 4), (2, 6), (0.4, 8), (0.4, 30)], 12).two_sided()
     return shade + lathe(GLOW, [(0, -2.5), (2.6, -1), (2.6, 2), (1, 4)], 8)
 
 
@@ -129,11 +111,7 @@ def _water_tank(near: bool) -> Mesh:
 
 def _aerial(_: bool) -> Mesh:
     rods = join(tube(IRON, [(x, -14 + x / 4, 104), (x, 14 - x / 4, 104)], 0.45, 3) for x in range(-16, 20, 8))
-    return (
-        tube(IRON, [(0, 0, 0), (0, 0, 110)], 0.8, 4)
-        + tube(IRON, [(-18, 0, 104), (18, 0, 104)], 0.6, 3)
-        + rods
-    )
+    return tube(IRON, [(0, 0, 0), (0, 0, 110)], 0.8, 4) + tube(IRON, [(-18, 0, 104), (18, 0, 104)], 0.6, 3) + rods
 
 
 def _pole(_: bool) -> Mesh:

@@ -34,13 +34,9 @@ def _rusted(n: Noise, coat: np.ndarray, relief: np.ndarray, sound: float) -> Pai
     """Metal that rusts wherever noise exceeds `sound` deviations."""
     decay = n.clouds(3, 0.68, stretch=1.6)
     rust = ramp(decay, sound - 0.1, sound + 0.6)
-    coat = mix(
-        coat, "#a07c55", ramp(decay + n.clouds(14, 0.6, stretch=9) * 0.6, sound - 1.2, sound + 1.4) * 0.6
-    )
+    coat = mix(coat, "#a07c55", ramp(decay + n.clouds(14, 0.6, stretch=9) * 0.6, sound - 1.2, sound + 1.4) * 0.6)
     colour = mix(coat, gradient(0.5 + n.clouds(30, 0.8) * 0.22, "#473023", "#6f472d", "#8c623d"), rust)
-    return Painting(
-        colour, relief + rust * n.grain() * 0.2 - rust * 0.4, 0.36 - rust * 0.3, 0.55 - rust * 0.4
-    )
+    return Painting(colour, relief + rust * n.grain() * 0.2 - rust * 0.4, 0.36 - rust * 0.3, 0.55 - rust * 0.4)
 
 
 def painted_metal(n: Noise) -> Painting:
@@ -93,9 +89,7 @@ def carpet(n: Noise) -> Painting:
     lozenges = np.abs(x * 8 % 1 - 0.5) + np.abs(y * 12 % 1 - 0.5)
     field = mix(mix("#8a2a22", "#5e1c1c", lozenges < 0.4), "#cf9f55", lozenges < 0.15)
     rings = (x * 1.25 + y) / 0.3
-    field = mix(
-        field, gradient(rings, "#d9c9a3", "#233a57", "#b5512e", "#d9c9a3", "#233a57", "#233a57"), rings < 1
-    )
+    field = mix(field, gradient(rings, "#d9c9a3", "#233a57", "#b5512e", "#d9c9a3", "#233a57", "#233a57"), rings < 1)
     colour = mix(field, mix("#233a57", "#d9c9a3", lozenges < 0.28), rim < 0.15)
     colour = mix(colour, "#c58d45", (np.abs(rim - 0.15) < 0.012) | (np.abs(rim - 0.04) < 0.012))
     colour = mix(mix(colour, "#6e221d", rim < 0.03), DUST, ramp(n.clouds(4, 0.8), -1.5, 4) * 0.45)

@@ -19,17 +19,7 @@ from iw4l_converter.sample.art.palette import (
 from iw4l_converter.sample.tools.finish import Finish
 from iw4l_converter.sample.tools.mesh import Mesh, join
 from iw4l_converter.sample.tools.models import Prop
-from iw4l_converter.sample.tools.shapes import (
-    Y,
-    box,
-    hull_loops,
-    lathe,
-    polygons,
-    prism,
-    rectangle,
-    sheet,
-    tube,
-)
+from iw4l_converter.sample.tools.shapes import Y, box, hull_loops, lathe, polygons, prism, rectangle, sheet, tube
 
 AXLES = -58, 62
 HALF_WIDTH = 35
@@ -37,18 +27,7 @@ HALF_WIDTH = 35
 
 def _flank(paint: Finish) -> Mesh:
     """The left side below the waist, cut out over the wheels."""
-    sill = [
-        (-98, 22),
-        (-80, 18),
-        (-72, 34),
-        (-44, 34),
-        (-36, 16),
-        (40, 16),
-        (48, 34),
-        (76, 34),
-        (84, 18),
-        (94, 20),
-    ]
+    sill = [(-98, 22), (-80, 18), (-72, 34), (-44, 34), (-36, 16), (40, 16), (48, 34), (76, 34), (84, 18), (94, 20)]
     panels = [
         prism(paint, [(x0, z0), (x1, z1), (x1, 38), (x0, 38)], Y, HALF_WIDTH - 5, HALF_WIDTH)
         for (x0, z0), (x1, z1) in pairwise(sill)
@@ -65,11 +44,7 @@ def _cab(paint: Finish, glazed: bool) -> Mesh:
     low, high = ([(x, y, z) for x, y in rectangle(*outline)] for outline, z in ((waist, 48), (roof, 68)))
     pillars = join(tube(paint, [foot, head], 2, 5) for foot, head in zip(low, high, strict=True))
     top = box(paint, (-19, -30, 67), (27, 30, 71), 4)
-    inside = (
-        polygons(DARK_GLASS, hull_loops([low, high]))
-        if glazed
-        else box(IRON, (-16, -28, 48), (-9, 28, 58), 2)
-    )
+    inside = polygons(DARK_GLASS, hull_loops([low, high])) if glazed else box(IRON, (-16, -28, 48), (-9, 28, 58), 2)
     return box(paint, (-22, -HALF_WIDTH, 38), (46, HALF_WIDTH, 49), 2) + pillars + top + inside
 
 
@@ -116,9 +91,7 @@ def _burnt_cache(_: bool) -> Mesh:
 
 
 def _suitcase(_: bool) -> Mesh:
-    charges = join(
-        tube(BURLAP.dyed("#b5523a"), [(x, -8, 5), (x, 3, 5)], 1.5, 6, capped=True) for x in (-4, -0.5, 3)
-    )
+    charges = join(tube(BURLAP.dyed("#b5523a"), [(x, -8, 5), (x, 3, 5)], 1.5, 6, capped=True) for x in (-4, -0.5, 3))
     return box(IRON, (-7, -10, 0), (7, 10, 4), 1) + charges + box(GLOW.dyed("#ff4030"), (-3, 5, 4), (3, 8, 5))
 
 
@@ -131,15 +104,10 @@ def _flag(colour: str, _: bool) -> Mesh:
 
 _TRUCK = [((-100, -35, 0), (98, 35, 47)), ((-20, -32, 47), (34, 32, 70))]
 PICKUP = Prop(
-    "vehicle_pickup",
-    partial(_pickup, PAINTED_METAL.dyed("#e6e0d0").spanning(130), True),
-    near=1800,
-    blocks=_TRUCK,
+    "vehicle_pickup", partial(_pickup, PAINTED_METAL.dyed("#e6e0d0").spanning(130), True), near=1800, blocks=_TRUCK
 )
 WRECK = Prop(
-    "vehicle_pickup_destroyed",
-    partial(_pickup, RUSTY_METAL.dyed("#9a8c80").spanning(70), False),
-    blocks=_TRUCK,
+    "vehicle_pickup_destroyed", partial(_pickup, RUSTY_METAL.dyed("#9a8c80").spanning(70), False), blocks=_TRUCK
 )
 BOMB_TARGET = Prop("com_bomb_objective", partial(_cache, PAINTED_PLANKS.dyed("#66734a")))
 BOMBED_TARGET = Prop("com_bomb_objective_d", _burnt_cache)

@@ -61,6 +61,4 @@ PALM_BARK = Finish("palm_bark", goods.palm_bark, 256, 36, "bark")
 PALM_FROND = Finish("palm_frond", goods.palm_frond, 256, surface="foliage", look=Look.CUTOUT)
 GRASS = Finish("grass", goods.grass, 256, surface="foliage", look=Look.CUTOUT)
 LEAVES = Finish("leaves", goods.leaves, 256, surface="foliage", look=Look.CUTOUT)
-BLOSSOM = Finish(
-    "blossom", partial(goods.leaves, blossom="#c23c78"), 256, surface="foliage", look=Look.CUTOUT
-)
+BLOSSOM = Finish("blossom", partial(goods.leaves, blossom="#c23c78"), 256, surface="foliage", look=Look.CUTOUT)

@@ -18,9 +18,7 @@ GOLDEN_DEGREES = 137.5
 
 def _rounded(mesh: Mesh, heart: Point, lift: float) -> Mesh:
     """Foliage is shaded as the mass that it forms around `heart`, not leaf by leaf."""
-    return mesh.edited(
-        NORMAL, lambda v: normalized(normalized(v[:, POSITION] - heart) + np.array([0, 0, lift]))
-    )
+    return mesh.edited(NORMAL, lambda v: normalized(normalized(v[:, POSITION] - heart) + np.array([0, 0, lift])))
 
 
 def _frond(length: float, rise: float, yaw: float, rows: int) -> Mesh:
@@ -30,9 +28,7 @@ def _frond(length: float, rise: float, yaw: float, rows: int) -> Mesh:
     ahead = np.column_stack([np.cos(slope), np.sin(slope)])
     up = np.column_stack([-np.sin(slope), np.cos(slope)])
     spine = np.vstack([(0, 0), np.cumsum(ahead[1:] + ahead[:-1], 0) * length / (2 * rows - 2)])
-    ribs = [
-        np.insert(spine + up * abs(side) * length * 0.07, 1, side * length * 0.17, 1) for side in (1, 0, -1)
-    ]
+    ribs = [np.insert(spine + up * abs(side) * length * 0.07, 1, side * length * 0.17, 1) for side in (1, 0, -1)]
     return sheet(PALM_FROND, np.stack(ribs, 1)[::-1], fitted=True).turned(yaw)
 
 
@@ -41,9 +37,7 @@ def _crown(name: str, length: float, count: int, lowest: float, near: bool) -> M
     random, fronds = seeded(name), []
     for number, age in enumerate(np.linspace(0, 1, count)):
         size, lean = random.uniform(0.85, 1.1) * (0.75 + 0.3 * np.sin(age * 2.6)), random.uniform(-7, 7)
-        frond = _frond(
-            length * size, 86 + (lowest - 86) * age + lean, number * GOLDEN_DEGREES, 7 if near else 4
-        )
+        frond = _frond(length * size, 86 + (lowest - 86) * age + lean, number * GOLDEN_DEGREES, 7 if near else 4)
         fronds.append(frond.tinted(mix(mix("#ffffff", "#c4ccb0", age), "#ffb070", (age - 0.84) * 9)))
     return _rounded(join(fronds).merged(), (0, 0, -length * 0.2), 0.55)
 
@@ -96,9 +90,7 @@ PALMS = [
 ]
 YOUNG_PALM = Prop("foliage_palm_young", partial(_crown, "young", 70, 14, 32), near=900)
 DRY_GRASS = Prop("foliage_grass_dry", partial(_tuft, GRASS, 24), cull_distance=2200, casts_shadow=False)
-REEDS = Prop(
-    "foliage_reeds", partial(_tuft, GRASS.dyed("#b4dca0"), 38), cull_distance=2600, casts_shadow=False
-)
+REEDS = Prop("foliage_reeds", partial(_tuft, GRASS.dyed("#b4dca0"), 38), cull_distance=2600, casts_shadow=False)
 SHRUB = Prop("foliage_shrub", partial(_bush, LEAVES, (22, 22, 16), 16))
 CLIMBER = Prop("foliage_bougainvillea", partial(_bush, BLOSSOM, (12, 46, 28), 30))
 BOULDERS = [

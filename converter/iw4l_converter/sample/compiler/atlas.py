@@ -89,9 +89,7 @@ def pack(sizes: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _rasterise(
-    corners: np.ndarray, reach: float, owners: np.ndarray, weights: np.ndarray, gaps: np.ndarray
-) -> None:
+def _rasterise(corners: np.ndarray, reach: float, owners: np.ndarray, weights: np.ndarray, gaps: np.ndarray) -> None:
     """Each texel takes the nearest point of the nearest triangle."""
     for triangle in range(len(corners)):
         points = corners[triangle]

@@ -41,9 +41,7 @@ class Camera:
         colours[found.triangle < 0] = sky.colours(directions[found.triangle < 0])
         return colours.reshape(shape), found.distance.reshape(shape[:-1])
 
-    def view(
-        self, origin: Point, angles: Point, fov: float, size: tuple[int, int], aspect: float
-    ) -> np.ndarray:
+    def view(self, origin: Point, angles: Point, fov: float, size: tuple[int, int], aspect: float) -> np.ndarray:
         """`fov` is in degrees from side to side. `aspect` is that of the screen that the picture will fill."""
         half = np.tan(np.radians(fov) / 2)
         left, up = np.meshgrid(np.linspace(half, -half, size[0]), np.linspace(half, -half, size[1]) / aspect)

@@ -17,13 +17,7 @@ from iw4l_cache.records.collision import (
 )
 from iw4l_cache.records.entities import GLASS_PANE, TRIGGER, TRIGGER_HULL, Entities, Glass, GlassKind
 from iw4l_cache.records.world import World
-from iw4l_cache.space import (
-    axes_from_angles,
-    normalized,
-    quaternion_from_angles,
-    quaternion_from_axes,
-    reproducible,
-)
+from iw4l_cache.space import axes_from_angles, normalized, quaternion_from_angles, quaternion_from_axes, reproducible
 from iw4l_cache.spans import span_starts
 from iw4l_converter.sample.tools.materials import model_material_name
 from iw4l_converter.sample.tools.mesh import POSITION, dot, weld
@@ -32,16 +26,12 @@ from iw4l_converter.sample.tools.site import Placement, Site, Stuff
 
 def collision(name: str, site: Site, world: World) -> Collision:
     land_stuffs = [Stuff.of(part.finish) for part in site.land]
-    stuffs = {
-        stuff: row for row, stuff in enumerate(dict.fromkeys([*(s.stuff for s in site.solids), *land_stuffs]))
-    }
+    stuffs = {stuff: row for row, stuff in enumerate(dict.fromkeys([*(s.stuff for s in site.solids), *land_stuffs]))}
     brushes, sides = _brushes(site, np.array([stuffs[solid.stuff] for solid in site.solids]))
     land = weld(site.land)
     triangles = np.zeros(len(land.triangles), CLIP_TRIANGLE)
     triangles["vertices"] = land.triangles[:, ::-1]
-    triangles["material"] = np.repeat(
-        [stuffs[s] for s in land_stuffs], [len(part.triangles) for part in site.land]
-    )
+    triangles["material"] = np.repeat([stuffs[s] for s in land_stuffs], [len(part.triangles) for part in site.land])
     submodels = np.zeros(len(site.submodel_origins), SUBMODEL)
     for row, submodel in enumerate(submodels):
         own = brushes[brushes["submodel"] == row]
@@ -94,12 +84,7 @@ def _brushes(site: Site, materials: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 def _clutter(placed: Placement) -> DynamicEntity:
     rotation, prop = vec4(quaternion_from_angles(placed.angles)), placed.prop
     return DynamicEntity(
-        PropKind.CLUTTER,
-        placed.origin,
-        rotation,
-        prop.name,
-        contents=prop.model.contents,
-        physics=prop.physics_preset,
+        PropKind.CLUTTER, placed.origin, rotation, prop.name, contents=prop.model.contents, physics=prop.physics_preset
     )
 
 
@@ -114,11 +99,7 @@ def entities(name: str, site: Site) -> Entities:
 def glass(name: str, site: Site) -> Glass:
     whole, cracked = site.glazing
     kind = GlassKind(
-        model_material_name(whole),
-        model_material_name(cracked),
-        0.25,
-        (1 / whole.span, 0),
-        (0, -1 / whole.span),
+        model_material_name(whole), model_material_name(cracked), 0.25, (1 / whole.span, 0), (0, -1 / whole.span)
     )
     panes, corners = np.zeros(len(site.panes), GLASS_PANE), np.zeros((len(site.panes), 4, 2), np.float32)
     for row, outline, pane in zip(panes, corners, site.panes, strict=True):

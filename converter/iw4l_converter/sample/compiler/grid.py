@@ -57,18 +57,14 @@ class Grid:
         scenery, sky = self.lightmaps.scenery, self.site.sky
         directions = sphere(self.lightmaps.quality.grid_rays)
         rays = [np.broadcast_to(direction, points.shape) for direction in directions]
-        sources = np.array(
-            [self.lightmaps.sources(scenery.cast(points, along), along, props=True) for along in rays]
-        )
+        sources = np.array([self.lightmaps.sources(scenery.cast(points, along), along, props=True) for along in rays])
         around = self.lightmaps.radiance[sources].mean(0) * 2
         arriving = np.array([self.lightmaps.gathered(row, around) for row in sources])
         weights = np.column_stack([np.ones(len(directions)), 2 * directions]) / len(directions)
         light = np.tensordot(arriving, weights, (0, 0)).transpose(0, 2, 1).copy()
 
         def shine(row: int, rows: np.ndarray, towards: np.ndarray, colour: np.ndarray) -> None:
-            weights = np.column_stack([np.full(len(rows), 0.25), towards / 2]) * (
-                self.primary[rows, None] != row
-            )
+            weights = np.column_stack([np.full(len(rows), 0.25), towards / 2]) * (self.primary[rows, None] != row)
             light[rows] += weights[:, :, None] * colour[:, None]
 
         sunny = scenery.sees(points, sky.sun)
@@ -105,9 +101,7 @@ def _spread(values: np.ndarray, known: np.ndarray) -> np.ndarray:
     for _ in range(2):
         weighed = np.concatenate([values, np.ones_like(values[..., :1])], -1) * known[..., None]
         padded = np.pad(weighed, ((1, 1), (1, 1), (1, 1), (0, 0)))
-        sums = reduce(np.add, (np.roll(padded, step, axis) for axis in range(3) for step in (-1, 1)))[
-            1:-1, 1:-1, 1:-1
-        ]
+        sums = reduce(np.add, (np.roll(padded, step, axis) for axis in range(3) for step in (-1, 1)))[1:-1, 1:-1, 1:-1]
         values = np.where(known[..., None], values, sums[..., :-1] / np.maximum(sums[..., -1:], 1))
         known = known | (sums[..., -1] > 0)
     return values
@@ -123,7 +117,5 @@ def _palette(light: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         keys = np.rint(traits / step).astype(np.int64) @ 1024 ** np.arange(traits.shape[1])
         _, groups, counts = np.unique(keys, return_inverse=True, return_counts=True)
         if len(counts) <= MAX_COLOURS:
-            return (sum_at(groups, light.reshape(-1, 12), len(counts)) / counts[:, None]).reshape(
-                -1, 4, 3
-            ), groups
+            return (sum_at(groups, light.reshape(-1, 12), len(counts)) / counts[:, None]).reshape(-1, 4, 3), groups
         step *= 1.25

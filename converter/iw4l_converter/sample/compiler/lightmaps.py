@@ -84,9 +84,7 @@ class Lightmaps:
         self._rows = np.zeros(atlas.pages * PAGE * PAGE, np.int32)
         self._rows[texels.place] = np.arange(len(texels.place))
         steps = np.linspace(-1, 1, SKY_PATCHES, dtype=np.float32)
-        self._sky = scenery.site.sky.light(
-            normalized(_raised(np.dstack(np.meshgrid(steps, steps)))).reshape(-1, 3)
-        )
+        self._sky = scenery.site.sky.light(normalized(_raised(np.dstack(np.meshgrid(steps, steps)))).reshape(-1, 3))
         self._prop_source = len(texels.place) + len(self._sky)  # The source after it is black.
         self.visible = self._shadows()
         self._bounce()
@@ -94,9 +92,7 @@ class Lightmaps:
     def sources(self, found: Landings, directions: np.ndarray, *, props: bool = False) -> np.ndarray:
         """The row of `self.radiance` that each ray met."""
         x, y = np.rint((directions[:, :2].T + 1) * (SKY_PATCHES - 1) / 2).astype(np.int32)
-        sources = np.where(
-            found.triangle < 0, len(self.texels.place) + y * SKY_PATCHES + x, self._prop_source
-        )
+        sources = np.where(found.triangle < 0, len(self.texels.place) + y * SKY_PATCHES + x, self._prop_source)
         rays = np.flatnonzero(self.scenery.on_faces(found))
         sources[rays] = self._rows[self.scenery.lightmap_places(found, rays)]
         sources[self.scenery.from_within(found, props=props)] = self._prop_source + 1
@@ -197,9 +193,7 @@ class Lightmaps:
         rows = self._rows[self.scenery.lightmap_places(found, rays)]
         sky = self.scenery.site.sky
         visible = self.visible.ravel()[self.scenery.lightmap_places(found, rays, FINENESS)]
-        sun = (visible * np.maximum(self.texels.frame[rows, 2] @ sky.sun, 0))[:, None] * np.square(
-            sky.sun_colour
-        )
+        sun = (visible * np.maximum(self.texels.frame[rows, 2] @ sky.sun, 0))[:, None] * np.square(sky.sun_colour)
         sunlit = self.atlas.faces.light[self.texels.triangle[rows], None] == SUN
         return self.ambient[rows] + np.where(sunlit, sun, self.primary[rows])
 
@@ -216,9 +210,7 @@ class Lightmaps:
             page[self.texels.place] = np.rint(np.clip(np.column_stack([half, slope]), 0, 1) * 255)
         secondaries = np.concatenate(pages.reshape(2, -1, PAGE, PAGE, 4), 1)
         secondaries[:, 0, : FALLOFF_TEXELS + 2] = np.pad(falloff()[0], ((1, 1), (0, 0)), "edge")
-        primaries = (
-            np.rint(self.visible * 255).astype(np.uint8).reshape(-1, PAGE * FINENESS, PAGE * FINENESS, 1)
-        )
+        primaries = np.rint(self.visible * 255).astype(np.uint8).reshape(-1, PAGE * FINENESS, PAGE * FINENESS, 1)
         return [
             (
                 encode_image(f"*lightmap{page}_primary", primary.repeat(4, -1), PixelFormat.L8, mips=False),

@@ -26,9 +26,7 @@ def screen_images(camera: Camera, name: str) -> list[Asset]:
         f"compass_map_{name}": _minimap(camera, abs(origin_of(corners[0])[0])),
         f"loadscreen_{name}": camera.view(origin_of(eye), angles_of(eye), 80, LOAD_SCREEN_SIZE, 16 / 9),
     }
-    return [
-        encode_image(image, texels(picture), usage=ImageUsage.COLOR) for image, picture in pictures.items()
-    ]
+    return [encode_image(image, texels(picture), usage=ImageUsage.COLOR) for image, picture in pictures.items()]
 
 
 def screen_materials(name: str) -> list[Asset]:

@@ -28,25 +28,12 @@ def world_geometry(atlas: Atlas) -> dict[str, Any]:
         [SurfaceGroup.OPAQUE, SurfaceGroup.EMISSIVE, SurfaceGroup.TRANSLUCENT],
     )
     sky = faces.looking(Look.SKY)
-    district = (
-        np.floor(np.clip(faces.middle[:, :2], *np.array(faces.site.bounds)[:, :2]) / DISTRICT) * ~sky[:, None]
-    )
-    keys = [
-        faces.submodel,
-        group,
-        faces.finish,
-        atlas.page,
-        faces.light,
-        faces.probe * ~sky,
-        faces.room,
-        *district.T,
-    ]
+    district = np.floor(np.clip(faces.middle[:, :2], *np.array(faces.site.bounds)[:, :2]) / DISTRICT) * ~sky[:, None]
+    keys = [faces.submodel, group, faces.finish, atlas.page, faces.light, faces.probe * ~sky, faces.room, *district.T]
     order = np.lexsort(keys[::-1])
     starts = np.any([np.diff(key[order], prepend=-np.inf) != 0 for key in keys], 0)
     first, surface = np.flatnonzero(starts), np.cumsum(starts) - 1
-    pairs, corners = np.unique(
-        surface[:, None] * len(faces.vertices) + faces.triangles[order], return_inverse=True
-    )
+    pairs, corners = np.unique(surface[:, None] * len(faces.vertices) + faces.triangles[order], return_inverse=True)
     owner, source = np.divmod(pairs, len(faces.vertices))
 
     surfaces, leader = np.zeros(len(first), WORLD_SURFACE), order[first]
@@ -74,9 +61,7 @@ def world_geometry(atlas: Atlas) -> dict[str, Any]:
     return {
         "vertices": vertices,
         "layers": layers,
-        "triangles": (corners.reshape(-1, 3)[:, ::-1] - surfaces["first_vertex"][surface, None]).astype(
-            np.uint16
-        ),
+        "triangles": (corners.reshape(-1, 3)[:, ::-1] - surfaces["first_vertex"][surface, None]).astype(np.uint16),
         "surfaces": surfaces,
         "brush_models": models,
         "materials": tuple(map(world_material_name, faces.finishes)),
@@ -107,10 +92,7 @@ def static_models(site: Site) -> tuple[np.ndarray, tuple[str, ...]]:
     table = np.zeros(len(site.placements), STATIC_MODEL)
     props, table["origin"], angles, table["scale"] = zip(*site.placements, strict=True)
     names = {name: row for row, name in enumerate(dict.fromkeys(prop.name for prop in props))}
-    table["model"], table["axes"] = (
-        [names[prop.name] for prop in props],
-        reproducible(axes_from_angles(angles)),
-    )
+    table["model"], table["axes"] = ([names[prop.name] for prop in props], reproducible(axes_from_angles(angles)))
     table["cull_distance"] = [prop.cull_distance for prop in props]
     table["casts_shadow"] = [prop.casts_shadow for prop in props]
     mins, maxs = np.array([(prop.model.mins, prop.model.maxs) for prop in props]).transpose(1, 0, 2)

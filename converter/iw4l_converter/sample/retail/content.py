@@ -30,13 +30,9 @@ def _armoury(common: list[Asset]) -> list[Asset]:
     """Later marks of the sample's guns. Each has numbers of its own, and a few animations."""
     weapons = [asset for asset in common if isinstance(asset, Weapon)]
     clips = {asset.name: asset for asset in common if isinstance(asset, Animation)}
-    guns = [
-        weapon for weapon in weapons if weapon.text("reloadAnim") in clips and not weapon.text("altWeapon")
-    ]
+    guns = [weapon for weapon in weapons if weapon.text("reloadAnim") in clips and not weapon.text("altWeapon")]
     marks = [_mark(gun, number) for number, gun in enumerate(islice(cycle(guns), WEAPONS - len(weapons)))]
-    wanted = (
-        (mark, key) for key in ("reloadAnim", "idleAnim", "sprintLoopAnim", "raiseAnim") for mark in marks
-    )
+    wanted = ((mark, key) for key in ("reloadAnim", "idleAnim", "sprintLoopAnim", "raiseAnim") for mark in marks)
     animations: list[Animation] = []
     for mark, key in islice(wanted, ANIMATIONS - len(clips)):
         animations.append(_trembling(clips[mark.text(key)], f"{mark.text(key)}_{len(animations)}"))
@@ -45,10 +41,7 @@ def _armoury(common: list[Asset]) -> list[Asset]:
 
 
 def _mark(gun: Weapon, number: int) -> Weapon:
-    changes = {
-        "damage": gun.integer("damage") + number % 9,
-        "maxDamageRange": gun.number("maxDamageRange") + number,
-    }
+    changes = {"damage": gun.integer("damage") + number % 9, "maxDamageRange": gun.number("maxDamageRange") + number}
     return replace(gun, name=f"mk{number}{gun.name}", fields={**gun.fields, **changes})
 
 

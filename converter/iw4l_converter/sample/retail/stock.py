@@ -21,9 +21,7 @@ MAX_VARIANTS = 64  # `Finish.varied` has so many ways to shift an image.
 def _scuffed(paint: Callable[[Noise], Painting], noise: Noise) -> Painting:
     """With a specular map as large as the others, as the games' have."""
     painting, scuffs = paint(noise), np.round(noise.clouds(6, 0.5))
-    return replace(
-        painting, specular=painting.specular * (1 + scuffs * 0.1), gloss=painting.gloss * (1 + scuffs * 0.1)
-    )
+    return replace(painting, specular=painting.specular * (1 + scuffs * 0.1), gloss=painting.gloss * (1 + scuffs * 0.1))
 
 
 def _variants(finish: Finish, repaints: int, count: int) -> list[Finish]:
@@ -55,8 +53,7 @@ class Stock:
             palette.RED_CANVAS: 24,
         }
         self._turns: dict[str, Iterator[Finish]] = {
-            finish.name: cycle(_variants(finish, -(-count // MAX_VARIANTS), count))
-            for finish, count in counts.items()
+            finish.name: cycle(_variants(finish, -(-count // MAX_VARIANTS), count)) for finish, count in counts.items()
         }
 
     def refinished(self, part: Part) -> Part:

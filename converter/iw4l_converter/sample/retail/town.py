@@ -46,24 +46,13 @@ STREET_PROPS = [
         plants.REEDS,
         plants.PEBBLES,
     ),
-    *(
-        clutter.TYRES,
-        clutter.PALLET,
-        clutter.ORANGES,
-        clutter.RUBBLE,
-        plants.SHRUB,
-        plants.YOUNG_PALM,
-        plants.PALMS[1],
-    ),
+    *(clutter.TYRES, clutter.PALLET, clutter.ORANGES, clutter.RUBBLE, plants.SHRUB, plants.YOUNG_PALM, plants.PALMS[1]),
 ]
 
 
 def town() -> Site:
     site = Site(
-        TOWN.name,
-        AFTERNOON,
-        ((-REACH, -REACH, -64), (REACH, REACH, 380)),
-        (palette.PANE, palette.CRACKED_PANE),
+        TOWN.name, AFTERNOON, ((-REACH, -REACH, -64), (REACH, REACH, 380)), (palette.PANE, palette.CRACKED_PANE)
     )
     objectives.worldspawn(site)
     _ground(site)
@@ -97,8 +86,7 @@ def _ground(site: Site) -> None:
     inner, outer = np.arange(-REACH, REACH + 1, 40), np.arange(-14, 15) * REACH / 3
     land = terrain(palette.GROUND, inner, inner, _height)
     site.ground(
-        land.edited(ALPHA, lambda vertices: ramp(ground.swell(vertices[:, 0], vertices[:, 1], 400), -1, 1)),
-        0.7,
+        land.edited(ALPHA, lambda vertices: ramp(ground.swell(vertices[:, 0], vertices[:, 1], 400), -1, 1)), 0.7
     )
     site.draw(without(terrain(palette.GROUND, outer, outer, _height), (-REACH, -REACH), (REACH, REACH)), 12)
 
@@ -109,22 +97,14 @@ def _plot(site: Site, middle: np.ndarray, random: np.random.Generator) -> None:
     if kind < 0.55:
         top = closed_house(site, mins, maxs, wash, random.choice([150, 190]), (SOUTH, WEST)).top
         works.canopy(
-            site,
-            palette.RED_CANVAS,
-            (mins[0] + 10, mins[1] - 1, 122),
-            (mins[0] + 190, mins[1] - 1, 122),
-            70,
-            20,
+            site, palette.RED_CANVAS, (mins[0] + 10, mins[1] - 1, 122), (mins[0] + 190, mins[1] - 1, 122), 70, 20
         )
         site.draw(_pavilion().moved(middle[0], middle[1], top), 3)
         monuments.dome(site, (*middle, top + 108), 84)
     else:
         house = House(site, mins, maxs, wash)
         house.storey(
-            south=[],
-            east=[archway(160)],
-            north=[window(100, glazed=True), door(280)],
-            west=[door(90), window(220)],
+            south=[], east=[archway(160)], north=[window(100, glazed=True), door(280)], west=[door(90), window(220)]
         )
         house.roof(gaps={SOUTH: gap(246)}, beams=())
         works.stairs(
@@ -149,12 +129,8 @@ def _pavilion() -> Mesh:
 
 
 def _objectives(site: Site) -> None:
-    crossings = [
-        (x * PLOT, y * PLOT, (x + 2 * y) % 4 * 90) for x in range(-3, 4) for y in range(-3, 4) if (x + y) % 2
-    ]
-    objectives.place_spawns(
-        site, crossings, {"allies": (-4 * PLOT, 0, 0), "axis": (4 * PLOT, 0, 180)}, _footing
-    )
+    crossings = [(x * PLOT, y * PLOT, (x + 2 * y) % 4 * 90) for x in range(-3, 4) for y in range(-3, 4) if (x + y) % 2]
+    objectives.place_spawns(site, crossings, {"allies": (-4 * PLOT, 0, 0), "axis": (4 * PLOT, 0, 180)}, _footing)
     for label, x in ("_a", -2), ("_b", 0), ("_c", 2):
         objectives.place_flag(site, label, _footing(x * PLOT, 0))
     for label, y in ("_a", 1), ("_b", -1):
@@ -164,9 +140,7 @@ def _objectives(site: Site) -> None:
     site.probes += [(x * PLOT, y * PLOT, 90) for x in (-4, 0, 4) for y in (-4, 0, 4)]
     for x, y in (-1, 1), (2, -2), (2, 2), (-2, -2):
         site.script_model(machines.PICKUP, _footing(x * PLOT, y * PLOT), destructible_type="vehicle_pickup")
-        site.script_model(
-            clutter.FUEL_DRUM, _footing(x * PLOT, y * PLOT + 70), targetname="explodable_barrel"
-        )
+        site.script_model(clutter.FUEL_DRUM, _footing(x * PLOT, y * PLOT + 70), targetname="explodable_barrel")
     site.scripted += [machines.WRECK, clutter.BURST_DRUM]
 
 

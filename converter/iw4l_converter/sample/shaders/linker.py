@@ -112,9 +112,7 @@ ATTRIBUTES = {
 }
 VARYINGS = {"clip": "position0", "color": "color0"} | {
     name: f"texcoord{number}"
-    for number, name in enumerate(
-        ("uv", "normal", "binormal", "tangent", "shadow", "place", "extra", "depth")
-    )
+    for number, name in enumerate(("uv", "normal", "binormal", "tangent", "shadow", "place", "extra", "depth"))
 }
 
 _OPERANDS = re.compile(r"\([^)]*\)(?:\.\w+)?|[^,\s]+")
@@ -131,9 +129,7 @@ class Linked(NamedTuple):
 @cache
 def link(name: str, stage: Stage, code: str, tables: MaterialTables) -> Linked:
     linker = _Linker(stage, tables)
-    body = [
-        line for text in code.splitlines() for line in linker.instruction(text.partition("//")[0].strip())
-    ]
+    body = [line for text in code.splitlines() for line in linker.instruction(text.partition("//")[0].strip())]
     version = "ps_3_0" if stage is Stage.PIXEL else "vs_3_0"
     bytecode = assemble("\n".join([version, *linker.declarations, *body]))
     return Linked(translate(name, bytecode), tuple(linker.arguments), linker.routing)

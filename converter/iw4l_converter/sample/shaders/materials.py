@@ -80,9 +80,7 @@ def make_material(
         Recipe(kind, bool(normal), bool(specular), variant).name,
         *_states(kind),
         textures=tuple(_texture(kind, role, image, usage) for role, image, usage in images if image),
-        constants=np.array(
-            [(name_hash(key), key, value) for key, value in constants.items()], MATERIAL_CONSTANT
-        ),
+        constants=np.array([(name_hash(key), key, value) for key, value in constants.items()], MATERIAL_CONSTANT),
         sort_key=int(_SORT_KEYS.get(kind, SortKey.EFFECT if kind.sprite else SortKey.OPAQUE)),
         camera_region=_camera_region(kind),
         sky=kind is Kind.SKY,

@@ -97,9 +97,7 @@ def _shaders(recipe: Recipe, slot: int, tables: MaterialTables) -> tuple[Linked,
         label += f"_{HARDWARE_SHADOWS}" * shadowed
         vertex_code = vertex.surface(recipe, shadowed)
         pixel_code = pixel.surface(recipe, occasion._replace(t5=not tables.has_srgb))
-    return _linked("transform", Stage.VERTEX, vertex_code, tables), _linked(
-        label, Stage.PIXEL, pixel_code, tables
-    )
+    return _linked("transform", Stage.VERTEX, vertex_code, tables), _linked(label, Stage.PIXEL, pixel_code, tables)
 
 
 def _linked(label: str, stage: Stage, code: str, tables: MaterialTables) -> Linked:

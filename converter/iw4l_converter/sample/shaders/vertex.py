@@ -70,6 +70,4 @@ def surface(recipe: Recipe, shadowed: bool) -> str:
 def depth(kind: Kind, view_depth: bool) -> str:
     """Passes on the distance ahead of the eye, or else the clip depth that a shadow map holds."""
     parts = _textured(kind) if kind.cutout else [_PLACE]
-    return "\n".join(
-        [*parts, "dp4 out_depth, clip, depthFromClip" if view_depth else "mov out_depth, clip.z"]
-    )
+    return "\n".join([*parts, "dp4 out_depth, clip, depthFromClip" if view_depth else "mov out_depth, clip.z"])

@@ -88,11 +88,7 @@ class Facade:
 
     def stretches(self, openings: Sequence[Opening]) -> list[tuple[float, float]]:
         """The runs of wall between the openings."""
-        edges = [
-            0,
-            *(edge for opening in sorted(openings) for edge in (opening.left, opening.right)),
-            self.length,
-        ]
+        edges = [0, *(edge for opening in sorted(openings) for edge in (opening.left, opening.right)), self.length]
         return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if end > start]
 
     def wall(
@@ -108,9 +104,7 @@ class Facade:
         brushes = [extrusion(outline, Y, *depth) for outline in self._outlines(height, openings, foot)]
         return [self.put(self._mitre(brush) if mitred else brush) for brush in brushes]
 
-    def _outlines(
-        self, height: float, openings: Sequence[Opening], foot: float
-    ) -> Iterator[list[tuple[float, float]]]:
+    def _outlines(self, height: float, openings: Sequence[Opening], foot: float) -> Iterator[list[tuple[float, float]]]:
         for start, end in self.stretches(openings):
             yield [(start, foot), (end, foot), (end, height), (start, height)]
         for opening in openings:
@@ -127,10 +121,7 @@ class Facade:
     def _mitre(self, brush: Brush) -> Brush:
         ends = {0: 1, self.length: -1}
         return Brush(
-            [
-                [(along + ends.get(along, 0) * inward, inward, up) for along, inward, up in face]
-                for face in brush.faces
-            ]
+            [[(along + ends.get(along, 0) * inward, inward, up) for along, inward, up in face] for face in brush.faces]
         )
 
     def decal(
@@ -145,11 +136,7 @@ class Facade:
         width = along[1] - along[0]
         corner = self.point(along[0], inward - DECAL_LIFT, up[0])
         decal = card(
-            finish,
-            corner,
-            self.axes[0] * width,
-            (0, 0, up[1] - up[0]),
-            repeats=width / finish.span if tiled else 1,
+            finish, corner, self.axes[0] * width, (0, 0, up[1] - up[0]), repeats=width / finish.span if tiled else 1
         )
         if not tiled:
             return decal

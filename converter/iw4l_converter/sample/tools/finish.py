@@ -77,6 +77,4 @@ def _painting(name: str, paint: Callable[[Noise], Painting], size: int) -> Paint
 def _swatch(name: str, paint: Callable[[Noise], Painting], size: int) -> np.ndarray:
     channels = np.moveaxis(_painting(name, paint, size).colour_map().reshape(-1, size, 4), 2, 0)
     side = SWATCH_SIDE, SWATCH_SIDE
-    return np.dstack(
-        [np.asarray(Image.fromarray(channel).resize(side, Image.Resampling.BOX)) for channel in channels]
-    )
+    return np.dstack([np.asarray(Image.fromarray(channel).resize(side, Image.Resampling.BOX)) for channel in channels])

@@ -86,11 +86,7 @@ def _painted_images(finish: Finish) -> list[Image]:
     if finish.look is Look.SKY:  # Blocks would show in its gradients.
         return [encode_image(image_names(finish)[0], painting.colour_map(), PixelFormat.BGRA8, mips=False)]
     maps = [
-        (
-            painting.colour_map,
-            PixelFormat.BC1 if painting.alpha is None else PixelFormat.BC3,
-            ImageUsage.COLOR,
-        ),
+        (painting.colour_map, PixelFormat.BC1 if painting.alpha is None else PixelFormat.BC3, ImageUsage.COLOR),
         (painting.normal_map, PixelFormat.BC3, ImageUsage.NORMAL),
         (painting.specular_map, PixelFormat.BC3, ImageUsage.SPECULAR),
     ]

@@ -41,12 +41,7 @@ class Part:
 
     @classmethod
     def of(
-        cls,
-        finish: Finish,
-        positions: np.ndarray,
-        normals: np.ndarray,
-        uvs: np.ndarray,
-        triangles: np.ndarray,
+        cls, finish: Finish, positions: np.ndarray, normals: np.ndarray, uvs: np.ndarray, triangles: np.ndarray
     ) -> "Part":
         vertices = np.zeros((len(positions), COLUMNS), np.float32)
         vertices[:, POSITION], vertices[:, NORMAL], vertices[:, UV] = positions, normals, uvs

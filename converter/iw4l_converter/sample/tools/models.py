@@ -8,33 +8,13 @@ import numpy as np
 
 from iw4l_cache.record import vec3
 from iw4l_cache.records.collision import Contents
-from iw4l_cache.records.model import (
-    BONE,
-    COLLISION_SURFACE,
-    FULL_WEIGHT,
-    MODEL_VERTEX,
-    SKIN,
-    SURFACE,
-    Lod,
-    Model,
-)
+from iw4l_cache.records.model import BONE, COLLISION_SURFACE, FULL_WEIGHT, MODEL_VERTEX, SKIN, SURFACE, Lod, Model
 from iw4l_cache.space import reproducible
 from iw4l_cache.spans import span_starts
 from iw4l_cache.vertices import pack_colors, pack_unit_vectors, pack_uvs
 from iw4l_converter.sample.tools.finish import Finish, Look
 from iw4l_converter.sample.tools.materials import model_material_name
-from iw4l_converter.sample.tools.mesh import (
-    BONES,
-    COLOUR,
-    NORMAL,
-    POSITION,
-    UV,
-    WEIGHTS,
-    Mesh,
-    Point,
-    tangents,
-    weld,
-)
+from iw4l_converter.sample.tools.mesh import BONES, COLOUR, NORMAL, POSITION, UV, WEIGHTS, Mesh, Point, tangents, weld
 
 ANY_DISTANCE = 1_000_000.0
 Box = tuple[Point, Point]
@@ -90,9 +70,7 @@ def _lod(distance: float, mesh: Mesh) -> Lod:
     surfaces["first_triangle"] = span_starts(surfaces["triangle_count"])
     touched = np.zeros((len(surfaces), 256), bool)
     vertex, place = np.nonzero(skin["weights"])
-    touched[
-        np.repeat(np.arange(len(surfaces)), surfaces["vertex_count"])[vertex], skin["bones"][vertex, place]
-    ] = 1
+    touched[np.repeat(np.arange(len(surfaces)), surfaces["vertex_count"])[vertex], skin["bones"][vertex, place]] = 1
     surfaces["bones"] = np.packbits(touched, axis=1, bitorder="little")
     triangles = np.concatenate([part.triangles[:, ::-1] for part in mesh.parts]).astype(np.uint16)
     materials = tuple(model_material_name(part.finish) for part in mesh.parts)
@@ -133,9 +111,7 @@ class Prop:
 
     @cached_property
     def model(self) -> Model:
-        hard = Mesh(
-            tuple(part for part in self.coarse.parts if self.stops_shots and part.finish.look is Look.SOLID)
-        )
+        hard = Mesh(tuple(part for part in self.coarse.parts if self.stops_shots and part.finish.look is Look.SOLID))
         return make_model(self.name, self.lods, collision=hard, physics_preset=self.physics_preset)
 
     def boxes(self) -> Sequence[Box]:

@@ -117,7 +117,5 @@ class Stencil:
 
     def fields(self) -> tuple[np.ndarray, np.ndarray]:
         """Coverage, and tone. Bare texels take the mean tone, so that filtering gives no dark fringe."""
-        cover, tone, _ = np.moveaxis(
-            np.asarray(self._sheet.reduce(self.OVERSAMPLING), np.float32) / 255, 2, 0
-        )
+        cover, tone, _ = np.moveaxis(np.asarray(self._sheet.reduce(self.OVERSAMPLING), np.float32) / 255, 2, 0)
         return cover, tone + (1 - cover) * (tone.sum() / cover.sum())

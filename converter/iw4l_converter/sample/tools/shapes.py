@@ -95,9 +95,7 @@ def sheet(finish: Finish, grid: Points | np.ndarray, *, fitted: bool = False, cl
     rows, columns, _ = points.shape
     across, down = np.diff(points, axis=1), np.diff(points, axis=0)
     quads = normalized(np.cross(down[:, 1:] + down[:, :-1], across[1:] + across[:-1]))
-    around = np.pad(
-        np.pad(quads, ((1, 1), (0, 0), (0, 0))), ((0, 0), (1, 1), (0, 0)), "wrap" if closed else "edge"
-    )
+    around = np.pad(np.pad(quads, ((1, 1), (0, 0), (0, 0))), ((0, 0), (1, 1), (0, 0)), "wrap" if closed else "edge")
     normals = normalized(around[1:, 1:] + around[1:, :-1] + around[:-1, 1:] + around[:-1, :-1])
     u = np.cumsum([0, *np.linalg.norm(across, axis=2).mean(0)]) / finish.span
     v = np.cumsum([0, *np.linalg.norm(down, axis=2).mean(1)]) / finish.span
@@ -117,9 +115,7 @@ def card(finish: Finish, corner: Point, right: Point, up: Point, *, repeats: flo
     """The whole texture on a rectangle, from its bottom left corner; `repeats` times from left to right."""
     points = np.asarray(corner) + np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) @ np.array([right, up], float)
     uvs = np.array([[0, 1], [repeats, 1], [repeats, 0], [0, 0]])
-    return Mesh(
-        (Part.of(finish, points, normalized(np.cross(right, up)), uvs, np.array([[0, 1, 2], [0, 2, 3]])),)
-    )
+    return Mesh((Part.of(finish, points, normalized(np.cross(right, up)), uvs, np.array([[0, 1, 2], [0, 2, 3]])),))
 
 
 def lathe(finish: Finish, profile: Points, sides: int = 12) -> Mesh:
@@ -132,9 +128,7 @@ def lathe(finish: Finish, profile: Points, sides: int = 12) -> Mesh:
     return join(sheet(finish, grid[first : last + 1], closed=True) for first, last in pairwise(creases))
 
 
-def tube(
-    finish: Finish, path: Points, radius: float | Point, sides: int = 6, *, capped: bool = False
-) -> Mesh:
+def tube(finish: Finish, path: Points, radius: float | Point, sides: int = 6, *, capped: bool = False) -> Mesh:
     """A pipe, rope, limb or trunk. `radius` may hold one value for each point."""
     points = np.asarray(path, float)
     ahead = normalized(np.gradient(points, axis=0))

@@ -29,11 +29,7 @@ class Stuff(NamedTuple):
 
     @classmethod
     def of(cls, finish: Finish, contents: int = Contents.SOLID, flags: int = 0) -> "Stuff":
-        name = (
-            finish.name
-            if (contents, flags) == (Contents.SOLID, 0)
-            else f"{finish.name}_{contents:x}_{flags:x}"
-        )
+        name = finish.name if (contents, flags) == (Contents.SOLID, 0) else f"{finish.name}_{contents:x}_{flags:x}"
         return cls(name, finish.surface_flags | flags, contents)
 
 
@@ -127,9 +123,7 @@ class Site:
         """Lightmapped, and nothing to bump into."""
         self.drawn += [Drawn(part, coarseness, 0) for part in mesh.parts]
 
-    def build(
-        self, finish: Finish, *brushes: Brush, coarseness: float = 1, lining: Lining | None = None
-    ) -> None:
+    def build(self, finish: Finish, *brushes: Brush, coarseness: float = 1, lining: Lining | None = None) -> None:
         """Drawn and solid. Faces in one plane are lit as one, so a whole wall is best built at once."""
         faces = exposed_faces(brushes, BURIED)
         if lining:
@@ -152,16 +146,12 @@ class Site:
         reach = MANTLE_REACH, MANTLE_REACH, 0
         self.fill(stuff, block(np.subtract(mins, reach), np.add(maxs, reach)))
 
-    def place(
-        self, prop: Prop, origin: Point, yaw: float = 0, scale: float = 1, tilt: Point = (0, 0)
-    ) -> None:
+    def place(self, prop: Prop, origin: Point, yaw: float = 0, scale: float = 1, tilt: Point = (0, 0)) -> None:
         """A static model. `tilt` is its pitch and roll."""
         self.placements.append(Placement(prop, vec3(origin), (tilt[0], yaw, tilt[1]), scale))
         self._block(prop, origin, yaw, scale)
 
-    def script_model(
-        self, prop: Prop, origin: Point, yaw: float = 0, *, solid: bool = True, **keys: str
-    ) -> None:
+    def script_model(self, prop: Prop, origin: Point, yaw: float = 0, *, solid: bool = True, **keys: str) -> None:
         self.entity("script_model", origin, yaw, model=prop.name, **keys)
         self.scripted.append(prop)
         if solid:
@@ -170,9 +160,7 @@ class Site:
     def _block(self, prop: Prop, origin: Point, yaw: float, scale: float) -> None:
         if boxes := prop.boxes():
             axes = turned_axes(yaw) * scale
-            self.fill(
-                clip_of(prop.coarse.parts[0].finish), *(block(*box).placed(origin, axes) for box in boxes)
-            )
+            self.fill(clip_of(prop.coarse.parts[0].finish), *(block(*box).placed(origin, axes) for box in boxes))
 
     def drop(self, prop: Prop, origin: Point, yaw: float = 0) -> None:
         """Clutter that shots and blasts throw about."""
@@ -187,21 +175,15 @@ class Site:
         self.entity(classname, middle, 0, model=f"?{len(self.triggers)}", **keys)
         self.triggers.append((mins - middle, maxs - middle))
 
-    def brush_model(
-        self, origin: Point, finish: Finish, *brushes: Brush, seen: bool = True, **keys: str
-    ) -> None:
+    def brush_model(self, origin: Point, finish: Finish, *brushes: Brush, seen: bool = True, **keys: str) -> None:
         """Brushes that an entity places, given where they stand in the map."""
         submodel = len(self.submodel_origins)
         self.submodel_origins.append(vec3(origin))
         self.entity("script_brushmodel", origin, 0, model=f"*{submodel}", **keys)
         stuff = Stuff.of(finish) if seen else clip_of(finish)
-        self.solids += [
-            Solid(brush.placed(np.negative(origin), np.eye(3)), stuff, submodel) for brush in brushes
-        ]
+        self.solids += [Solid(brush.placed(np.negative(origin), np.eye(3)), stuff, submodel) for brush in brushes]
         if seen:
-            self.drawn += [
-                Drawn(part, 1, submodel) for part in polygons(finish, exposed_faces(brushes, BURIED)).parts
-            ]
+            self.drawn += [Drawn(part, 1, submodel) for part in polygons(finish, exposed_faces(brushes, BURIED)).parts]
 
     def glaze(self, pane: Pane) -> None:
         half = 0.25, pane.width / 2, pane.height / 2
@@ -210,6 +192,4 @@ class Site:
         self.panes.append(pane)
 
     def props(self) -> list[Prop]:
-        return list(
-            dict.fromkeys([*(placed.prop for placed in self.placements + self.loose), *self.scripted])
-        )
+        return list(dict.fromkeys([*(placed.prop for placed in self.placements + self.loose), *self.scripted]))

@@ -69,13 +69,7 @@ STANDING = {
     plants.BOULDERS[0]: [(-800, -600, 20), (-230, -900, 100), (1420, -1020, 0)],
     plants.BOULDERS[1]: [(-560, -468, 10), (-90, -560, 60), (-1100, -1040, 0)],
     plants.PALMS[0]: [(-850, -700, 20), (-110, -850, 150), (-1160, 520, 0), (700, -760, 200)],
-    plants.PALMS[1]: [
-        (-760, -470, -40),
-        (-420, -1010, 80),
-        (-20, -980, 120),
-        (1400, -460, 170),
-        (-1050, -880, 30),
-    ],
+    plants.PALMS[1]: [(-760, -470, -40), (-420, -1010, 80), (-20, -980, 120), (1400, -460, 170), (-1050, -880, 30)],
     plants.PALMS[2]: [(-800, -850, 50), (-20, -470, -60), (-1000, 1060, -90), (400, -1040, 90)],
     plants.YOUNG_PALM: [
         (-690, -900, 0),
@@ -113,10 +107,7 @@ def dress(site: Site) -> None:
             site.drop(prop, on_ground(x, y, 0.5), yaw)
     for x, y in FUEL_DRUMS:
         site.script_model(
-            clutter.FUEL_DRUM,
-            on_ground(x, y),
-            targetname="explodable_barrel",
-            script_noteworthy="explodable_barrel",
+            clutter.FUEL_DRUM, on_ground(x, y), targetname="explodable_barrel", script_noteworthy="explodable_barrel"
         )
     for place, yaw in ((790, 440), 205), ((-940, 900), 10):
         site.script_model(

@@ -13,13 +13,7 @@ from iw4l_converter.sample.tools.noise import Noise, lookup, ramp
 from iw4l_converter.sample.tools.paint import mix
 from iw4l_converter.sample.tools.shapes import polygons, rectangle
 from iw4l_converter.sample.tools.site import Site, Stuff
-from iw4l_converter.sample.tools.terrain import (
-    distance_to_paths,
-    distance_to_rectangle,
-    terrain,
-    within,
-    without,
-)
+from iw4l_converter.sample.tools.terrain import distance_to_paths, distance_to_rectangle, terrain, within, without
 
 WALLS = (-1500, -1150), (1500, 1150)
 BUILT_UP = (-1330, -640), (1330, 1010)  # Level enough for houses.
@@ -94,9 +88,7 @@ def _sand_cover(vertices: np.ndarray) -> np.ndarray:
 def _soil_tint(vertices: np.ndarray) -> np.ndarray:
     x, y, _ = vertices[:, POSITION].T
     dry = mix("#ecdfd2", "#ffffff", 0.6 + swell(y, x, 900, rough=True) * 0.3)
-    return mix(
-        mix(dry, "#b9c090", ramp(from_pond(x, y), 1.7, 1.05)), "#5f8068", ramp(from_pond(x, y), 1.02, 0.7)
-    )
+    return mix(mix(dry, "#b9c090", ramp(from_pond(x, y), 1.7, 1.05)), "#5f8068", ramp(from_pond(x, y), 1.02, 0.7))
 
 
 def _lines(edge: float) -> np.ndarray:

@@ -59,9 +59,7 @@ def weather(
         size = random.uniform(52, 76)
         if end - start > size + 20 and random.random() < 0.45:
             along, up = random.uniform(start, end - size), random.uniform(0, height - size)
-            site.draw(
-                facade.decal(palette.FALLEN_PLASTER, (along, along + size), (up, up + size), inward=-0.1)
-            )
+            site.draw(facade.decal(palette.FALLEN_PLASTER, (along, along + size), (up, up + size), inward=-0.1))
 
 
 def arch_trim(
@@ -86,12 +84,7 @@ def arch_trim(
 
 
 def coping(
-    site: Site,
-    finish: Finish,
-    facade: Facade,
-    stretch: tuple[float, float],
-    up: float,
-    thickness: float = THICKNESS,
+    site: Site, finish: Finish, facade: Facade, stretch: tuple[float, float], up: float, thickness: float = THICKNESS
 ) -> None:
     """A cap with rounded shoulders along the top of a wall."""
     section = [
@@ -126,11 +119,7 @@ class House:
         self._hollow = True
 
     def _inside(self, inset: float, low: float, high: float) -> tuple[Point, Point]:
-        return (self.mins[0] + inset, self.mins[1] + inset, low), (
-            self.maxs[0] - inset,
-            self.maxs[1] - inset,
-            high,
-        )
+        return (self.mins[0] + inset, self.mins[1] + inset, low), (self.maxs[0] - inset, self.maxs[1] - inset, high)
 
     def storey(
         self,
@@ -146,9 +135,7 @@ class House:
     ) -> None:
         """One room, or two with a `partition` from south to north at that X. A `stairwell` is a hole in its floor."""
         z, grounded = self.top, self.top == self.base
-        for facade, openings in zip(
-            Facade.around(self.mins, self.maxs, z), (south, east, north, west), strict=True
-        ):
+        for facade, openings in zip(Facade.around(self.mins, self.maxs, z), (south, east, north, west), strict=True):
             self._walls += facade.wall(height, openings, foot=FOOTING if grounded else 0, mitred=True)
             weather(self.site, facade, openings, height, grounded=grounded)
             for opening in openings:
@@ -165,9 +152,7 @@ class House:
             x, opening = partition
             edges.insert(1, x)
             wall = Facade(
-                (x + THICKNESS / 2, self.mins[1] + THICKNESS),
-                (x + THICKNESS / 2, self.maxs[1] - THICKNESS),
-                z,
+                (x + THICKNESS / 2, self.mins[1] + THICKNESS), (x + THICKNESS / 2, self.maxs[1] - THICKNESS), z
             )
             self.site.build(palette.LIMEWASH, *wall.wall(height - SLAB, [opening]))
             self._portal(wall, opening)
@@ -193,9 +178,7 @@ class House:
             )
         if opening.bottom == SILL:
             site.build(self.trim, facade.block((left - 4, -4, SILL - 4), (right + 4, 3, SILL + 0.5)))
-            site.draw(
-                facade.decal(palette.STREAKS, (left - 3, right + 3), (0, SILL - 4), tiled=True, inward=-0.2)
-            )
+            site.draw(facade.decal(palette.STREAKS, (left - 3, right + 3), (0, SILL - 4), tiled=True, inward=-0.2))
             site.ledge(*facade.box((left + 2, -4, 0), (right - 2, THICKNESS, SILL)), MANTLE_OVER)
             if opening.width == fittings.WINDOW_WIDTH:
                 hang(site, facade, self.shutters, opening.at, SILL)
@@ -235,11 +218,7 @@ class House:
         self._hollow = False
 
     def roof(
-        self,
-        *,
-        parapet: float = PARAPET,
-        gaps: dict[int, Opening] | None = None,
-        beams: Sequence[int] = (SOUTH, NORTH),
+        self, *, parapet: float = PARAPET, gaps: dict[int, Opening] | None = None, beams: Sequence[int] = (SOUTH, NORTH)
     ) -> None:
         """Finishes the house. `gaps` break the parapet, and the ends of `beams` show, on those sides."""
         site = self.site
@@ -251,23 +230,11 @@ class House:
             for start, end in facade.stretches(openings):
                 site.draw(facade.decal(palette.STREAKS, (start, end), (parapet - 58, parapet), tiled=True))
                 # Each cap takes the corner at its left end.
-                coping(
-                    site,
-                    self.trim,
-                    facade,
-                    (start - 2, end - (THICKNESS + 2) * (end == facade.length)),
-                    parapet,
-                )
+                coping(site, self.trim, facade, (start - 2, end - (THICKNESS + 2) * (end == facade.length)), parapet)
                 site.ledge(*facade.box((start, -2, 0), (end, THICKNESS + 2, parapet + 5.5)), MANTLE_OVER)
             rows = int(facade.length // 96) if side in beams else 0
             for row in range(rows):
-                hang(
-                    site,
-                    facade,
-                    fittings.BEAM_ENDS,
-                    facade.length / 2 + (row - (rows - 1) / 2) * 96,
-                    -SLAB - 3,
-                )
+                hang(site, facade, fittings.BEAM_ENDS, facade.length / 2 + (row - (rows - 1) / 2) * 96, -SLAB - 3)
         indoors = Lining(palette.LIMEWASH, self._inside(THICKNESS, self.base + FOOTING, self.top))
         site.build(self.finish, *self._walls, lining=indoors if self._hollow else None)
 
@@ -275,9 +242,7 @@ class House:
         hang(self.site, self.sides[side], prop, along, up)
 
 
-def buttress(
-    site: Site, finish: Finish, facade: Facade, along: float, height: float, reach: float = 26
-) -> None:
+def buttress(site: Site, finish: Finish, facade: Facade, along: float, height: float, reach: float = 26) -> None:
     """Leans against the outside of a wall."""
     section = [(0, FOOTING), (-reach, FOOTING), (-reach * 0.3, height - 10), (0, height)]
     site.build(finish, facade.put(extrusion(section, X, along - 16, along + 16)))
@@ -288,9 +253,7 @@ def merlons(
 ) -> None:
     """Pointed teeth along the top of a wall."""
     places = np.linspace(16, facade.length - 16, round(facade.length / spacing))
-    teeth = [
-        [(at - 15, up), (at + 15, up), (at + 12, up + 16), (at, up + 26), (at - 12, up + 16)] for at in places
-    ]
+    teeth = [[(at - 15, up), (at + 15, up), (at + 12, up + 16), (at, up + 26), (at - 12, up + 16)] for at in places]
     loops = [
         face
         for tooth in teeth

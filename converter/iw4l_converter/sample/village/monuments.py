@@ -38,9 +38,7 @@ def arcade(site: Site, finish: Finish, mins: Point, maxs: Point, bays: int) -> N
     for facade, openings in zip((south, east, west), (arches, *ends), strict=True):
         top = Facade(facade.origin, facade.point(facade.length, 0, 0), FLOOR + STOREY)
         breaks = [gap(west.length / 2 - 8, 68)] if facade is west else []
-        brushes += facade.wall(STOREY, openings, foot=FOOTING, mitred=True) + top.wall(
-            PARAPET, breaks, mitred=True
-        )
+        brushes += facade.wall(STOREY, openings, foot=FOOTING, mitred=True) + top.wall(PARAPET, breaks, mitred=True)
         weather(site, facade, openings, STOREY, grounded=True)
         for opening in openings:
             arch_trim(site, facade, opening, palette.ASHLAR, 8)
@@ -60,14 +58,9 @@ def dome(
 ) -> None:
     """It swells a little from its foot, and rises to a point with a finial."""
     turn = np.linspace(-0.25, np.pi / 2, 12)
-    profile = (
-        np.column_stack([np.cos(turn), np.sin(turn) + 0.25 + np.maximum(turn - 0.7, 0) ** 2 * 0.3]) * radius
-    )
+    profile = np.column_stack([np.cos(turn), np.sin(turn) + 0.25 + np.maximum(turn - 0.7, 0) ** 2 * 0.3]) * radius
     site.draw(lathe(finish, profile, 28 if radius > 80 else 16).moved(*foot), coarseness)
-    finial = (
-        np.array([(3, -4), (2, 4), (6, 8), (6, 12), (1.5, 16), (4, 20), (1, 24), (0, 44)])
-        * (radius / 140) ** 0.5
-    )
+    finial = np.array([(3, -4), (2, 4), (6, 8), (6, 12), (1.5, 16), (4, 20), (1, 24), (0, 44)]) * (radius / 140) ** 0.5
     site.draw(lathe(BRASS, finial, 8).moved(foot[0], foot[1], foot[2] + profile[-1, 1]), coarseness)
 
 
@@ -87,10 +80,7 @@ def portal(site: Site, start: Point, end: Point, depth: float, height: float) ->
     arch_trim(site, face, arch, palette.MOSAIC, 12)
     frieze = box(palette.MOSAIC.spanning(96), (14, -1.5, height - 40), (face.length - 14, 0, height - 16))
     site.draw(
-        face.mesh(
-            frieze
-            + box(palette.WHITEWASH, (-4, -4, height - 6), (face.length + 4, depth + 18, height + 2), 2)
-        )
+        face.mesh(frieze + box(palette.WHITEWASH, (-4, -4, height - 6), (face.length + 4, depth + 18, height + 2), 2))
     )
     merlons(site, palette.WHITEWASH, face, height + 2, 40)
     site.build(palette.PAVING, face.block((-12, -24, FOOTING), (face.length + 12, depth, 0.5)))
@@ -123,9 +113,7 @@ def tower(site: Site, middle: Point, half: float, height: float) -> None:
             *(Opening(half + step, 22, height - 150, height - 84, arched=True) for step in (-19, 19)),
         ):
             outline = [(slit.right, slit.bottom), *slit.head()[::-1], (slit.left, slit.bottom)]
-            site.draw(
-                polygons(palette.IRON, [[tuple(side.point(along, -0.4, up)) for along, up in outline]]), 3
-            )
+            site.draw(polygons(palette.IRON, [[tuple(side.point(along, -0.4, up)) for along, up in outline]]), 3)
             arch_trim(site, side, slit, palette.WHITEWASH, 5, footing=0)
     for side in sides(half + 9):
         merlons(site, palette.WHITEWASH, side, height + 2, 34, 8)
@@ -156,19 +144,7 @@ def fountain(site: Site, middle: Point, radius: float, *, spout: bool = True) ->
     if not spout:
         return
     site.build(palette.ASHLAR, extrusion(circle(15, 8, *middle), Z, 12, 52))
-    bowl = [
-        (13, 50),
-        (20, 53),
-        (33, 60),
-        (38, 68),
-        (35, 68),
-        (30, 63),
-        (6, 62),
-        (4, 80),
-        (9, 86),
-        (6, 93),
-        (0, 98),
-    ]
+    bowl = [(13, 50), (20, 53), (33, 60), (38, 68), (35, 68), (30, 63), (6, 62), (4, 80), (9, 86), (6, 93), (0, 98)]
     site.draw(lathe(palette.WHITEWASH, bowl, 16).moved(*middle), 0.6)
     ground.pool(site, circle(34, 16, *middle), 66)
 
@@ -189,9 +165,7 @@ def well(site: Site, mins: Point, maxs: Point) -> None:
     site.trigger("trigger_hurt", (*mins, -WELL_DEPTH), (*maxs, -60), dmg="1000")
     y = (mins[1] + maxs[1]) / 2
     posts = [block((x - 3, y - 3, rim), (x + 3, y + 3, rim + 76)) for x in (low[0] + 6, high[0] - 6)]
-    site.build(
-        palette.TIMBER, *posts, block((low[0] - 6, y - 2.5, rim + 66), (high[0] + 6, y + 2.5, rim + 72))
-    )
+    site.build(palette.TIMBER, *posts, block((low[0] - 6, y - 2.5, rim + 66), (high[0] + 6, y + 2.5, rim + 72)))
 
 
 def gateway(
@@ -207,11 +181,8 @@ def gateway(
         arch_trim(site, side, arch, palette.ASHLAR, 11)
         weather(site, side, [arch], height, grounded=True)
     if shut:
+        site.build(palette.PLANKS.spanning(90), face.block((arch.left, 12, FOOTING), (arch.right, 17, arch.top)))
         site.build(
-            palette.PLANKS.spanning(90), face.block((arch.left, 12, FOOTING), (arch.right, 17, arch.top))
-        )
-        site.build(
-            palette.RUSTY_METAL,
-            *(face.block((arch.left, 10, up), (arch.right, 12, up + 6)) for up in (30, 76, 122)),
+            palette.RUSTY_METAL, *(face.block((arch.left, 10, up), (arch.right, 12, up + 6)) for up in (30, 76, 122))
         )
         merlons(site, finish, face, height + 5, 44, 24)

@@ -59,9 +59,7 @@ def place_bomb_site(site: Site, label: str, origin: Point) -> None:
     """The trigger targets the stack of cases, which targets the trigger for defusing."""
     mode, target, defuse = {"script_gameobjectname": "bombzone"}, f"target{label}", f"defuse{label}"
     mins, maxs = np.add(origin, (-80, -80, -8)), np.add(origin, (80, 80, 64))
-    site.trigger(
-        "trigger_use_touch", mins, maxs, targetname="bombzone", script_label=label, target=target, **mode
-    )
+    site.trigger("trigger_use_touch", mins, maxs, targetname="bombzone", script_label=label, target=target, **mode)
     site.script_model(machines.BOMB_TARGET, origin, 0, solid=False, targetname=target, target=defuse, **mode)
     site.trigger("trigger_use_touch", mins, maxs, targetname=defuse, **mode)
     cases = block(np.add(origin, (-31, -30, -8)), np.add(origin, (31, 30, 38)))
@@ -89,9 +87,7 @@ def place_all(site: Site) -> None:
         place_bomb_site(site, label, on_ground(*place))
     place_bomb(site, on_ground(*BOMB, 1))
     place_screens(site, MINIMAP_REACH, VIEW)
-    site.draw(
-        Facade((780, 620), (1240, 620)).decal(palette.SITE_MARKS["a"], (310, 354), (102, 146), inward=-0.3)
-    )
+    site.draw(Facade((780, 620), (1240, 620)).decal(palette.SITE_MARKS["a"], (310, 354), (102, 146), inward=-0.3))
     site.draw(Facade((858, -598), (1060, -598)).decal(palette.SITE_MARKS["b"], (24, 76), (50, 102)))
     # A sliding door, left half open.
     leaf = block((1040, 613, 4), (1096, 617, 118))

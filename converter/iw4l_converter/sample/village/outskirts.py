@@ -23,9 +23,7 @@ WASHES = palette.OCHRE, palette.EARTH, palette.WHITEWASH, palette.EARTH, palette
 
 def enclose(site: Site, mins: Point, maxs: Point) -> None:
     """Walls and a lid that keep players in, a volume that ends a fall out of the map, and the sky."""
-    fences = [
-        side.block((-64, -64, -400), (side.length + 64, 0, CEILING)) for side in Facade.around(mins, maxs)
-    ]
+    fences = [side.block((-64, -64, -400), (side.length + 64, 0, CEILING)) for side in Facade.around(mins, maxs)]
     site.fill(PLAYER_CLIP, *fences, block((*mins, CEILING), (*maxs, CEILING + 64)))
     site.trigger("trigger_hurt", (*mins, -700), (*maxs, -300), dmg="1000")
     far = ground.HORIZON
@@ -55,9 +53,7 @@ def bastion(site: Site, middle: Point, half: float, height: float, finish: Finis
         for reach, up in ((half, z - 60), (top, z + height))
     ]
     site.draw(polygons(finish, hull_loops(rings)[1:]), 2.5)
-    site.draw(
-        box(finish, (x - top - 5, y - top - 5, z + height - 8), (x + top + 5, y + top + 5, z + height + 8)), 3
-    )
+    site.draw(box(finish, (x - top - 5, y - top - 5, z + height - 8), (x + top + 5, y + top + 5, z + height + 8)), 3)
     for side in Facade.around((x - top - 5, y - top - 5), (x + top + 5, y + top + 5), z + height):
         merlons(site, finish, side, 8, 50, 12)
         site.place(fittings.BEAM_ENDS, side.point(side.length / 2, 4, -24), side.outward)
@@ -101,19 +97,11 @@ def far_house(site: Site, middle: Point, size: Point, finish: Finish, z: float) 
             hang(site, side, fittings.BEAM_ENDS, along, -34)
         for up in np.arange(-112, 30 - size[2], -120):
             for along in places[random.random(len(places)) < 0.6]:
-                hang(
-                    site,
-                    side,
-                    fittings.BALCONY if random.random() < 0.12 else fittings.BARRED_WINDOW,
-                    along,
-                    up,
-                )
+                hang(site, side, fittings.BALCONY if random.random() < 0.12 else fittings.BARRED_WINDOW, along, up)
     extra = random.integers(6)
     if extra < 3:
         prop = (fittings.WATER_TANK, fittings.DISH, fittings.AERIAL)[extra]
-        site.place(
-            prop, (*(middle + random.uniform(-0.3, 0.3, 2) * size[:2]), top + 2), random.uniform(-110, -70)
-        )
+        site.place(prop, (*(middle + random.uniform(-0.3, 0.3, 2) * size[:2]), top + 2), random.uniform(-110, -70))
     elif extra == 3 and random.random() < 0.5:
         monuments.dome(site, (*middle, top + 2), min(size[:2]) * 0.3, palette.WHITEWASH, 3)
 
@@ -126,21 +114,14 @@ def upper_town(site: Site) -> None:
         for row in range(4)
         for x in range(-1750 + row * 260, 2300 - row * 130, 400)
     ]
-    plots += [
-        (side * x, y) for side in (-1, 1) for x, y in [(1860, 760), (1900, -330), (2350, 640), (1880, -760)]
-    ]
+    plots += [(side * x, y) for side in (-1, 1) for x, y in [(1860, 760), (1900, -330), (2350, 640), (1880, -760)]]
     for x, y in plots:
         middle = round(x + random.uniform(-45, 45)), round(y + random.uniform(-40, 40))
         size = random.integers(230, 350), random.integers(220, 300), random.choice([190, 270, 290, 380])
-        far_house(
-            site, middle, np.array(size), WASHES[random.integers(len(WASHES))], ground.on_ground(*middle)[2]
-        )
+        far_house(site, middle, np.array(size), WASHES[random.integers(len(WASHES))], ground.on_ground(*middle)[2])
         if random.random() < 0.4:
             site.place(
-                plants.PALMS[0],
-                ground.on_ground(x + 200, y - 170),
-                random.uniform(0, 360),
-                random.uniform(1, 1.25),
+                plants.PALMS[0], ground.on_ground(x + 200, y - 170), random.uniform(0, 360), random.uniform(1, 1.25)
             )
     far_house(site, (1000, 3200), (900, 500, 520), palette.EARTH, ground.on_ground(1000, 3200)[2])
     for corner in (540, 2950), (1460, 2950), (540, 3450), (1460, 3450):
@@ -165,11 +146,7 @@ def mesa(site: Site, middle: Point, radius: float, height: float) -> None:
         ]
     ).T[..., None]
     turn = np.linspace(0, 1, 65) + up * 0
-    reach = (
-        reach
-        * radius
-        * (1 + lookup(outline, turn, up * 0.03) * 0.17 + lookup(gullies, turn, up * 0.5) * 0.035)
-    )
+    reach = reach * radius * (1 + lookup(outline, turn, up * 0.03) * 0.17 + lookup(gullies, turn, up * 0.5) * 0.035)
     z = up * height * (1 + lookup(outline, turn, up * 0 + 0.5) * 0.05)
     grid = np.dstack([np.cos(turn * 2 * np.pi) * reach * 1.35, np.sin(turn * 2 * np.pi) * reach, z])
     rock = sheet(palette.ROCK.spanning(1500), grid, closed=True)
@@ -188,14 +165,9 @@ def desert(site: Site) -> None:
     ]:  # fmt: skip
         turn = np.radians(bearing)
         mesa(site, (round(np.cos(turn) * distance), round(np.sin(turn) * distance)), radius, height)
-    for x, y in np.concatenate(
-        [random.normal(grove, (260, 110), (7, 2)) for grove in [(-750, -1560), (1100, -1650)]]
-    ):
+    for x, y in np.concatenate([random.normal(grove, (260, 110), (7, 2)) for grove in [(-750, -1560), (1100, -1650)]]):
         site.place(
-            plants.PALMS[random.integers(3)],
-            ground.on_ground(x, y),
-            random.uniform(0, 360),
-            random.uniform(0.9, 1.15),
+            plants.PALMS[random.integers(3)], ground.on_ground(x, y), random.uniform(0, 360), random.uniform(0.9, 1.15)
         )
     for x, y in random.uniform((-3000, -3200), (3000, -1280), (60, 2)):
         prop = plants.SHRUB if random.random() < 0.5 else plants.BOULDERS[random.integers(2)]

@@ -52,12 +52,7 @@ AFTERNOON = Sky(
 
 
 def village() -> Site:
-    site = Site(
-        VILLAGE.name,
-        AFTERNOON,
-        ((-1530, -1180, -64), (1530, 1180, 380)),
-        (palette.PANE, palette.CRACKED_PANE),
-    )
+    site = Site(VILLAGE.name, AFTERNOON, ((-1530, -1180, -64), (1530, 1180, 380)), (palette.PANE, palette.CRACKED_PANE))
     objectives.worldspawn(site)
     ground.lay_ground(site)
     for quarter in inn, baths, garage, west_house, east_house, shops, closed_houses, plaza, garden, ruin:
@@ -68,14 +63,7 @@ def village() -> Site:
     outskirts.enclose(site, *ground.WALLS)
     dressing.dress(site)
     objectives.place_all(site)
-    site.probes += [
-        (*ground.POND, 10),
-        (-1280, 0, 70),
-        (1280, 0, 70),
-        (900, 450, 70),
-        (0, 1050, 70),
-        (-40, 0, 70),
-    ]
+    site.probes += [(*ground.POND, 10), (-1280, 0, 70), (1280, 0, 70), (900, 450, 70), (0, 1050, 70), (-40, 0, 70)]
     return site
 
 
@@ -102,13 +90,7 @@ def inn(site: Site) -> None:
     monuments.arcade(site, palette.ROSE, (-1020, 280), (-440, 400), bays=5)
     works.stairs(site, palette.ROSE, (-1260, 314, FLOOR), (-1060, 314, UPSTAIRS), 66, landing=40)
     works.canopy(
-        site,
-        palette.BLUE_CANVAS,
-        (-760, 399, UPSTAIRS + 108),
-        (-580, 399, UPSTAIRS + 108),
-        92,
-        14,
-        foot=UPSTAIRS,
+        site, palette.BLUE_CANVAS, (-760, 399, UPSTAIRS + 108), (-580, 399, UPSTAIRS + 108), 92, 14, foot=UPSTAIRS
     )
     for lamp in (-890, 590, 92), (-600, 560, 92), (-860, 590, UPSTAIRS + 88), (-600, 560, UPSTAIRS + 88):
         works.lantern(site, lamp)
@@ -147,9 +129,7 @@ def baths(site: Site) -> None:
         site.build(palette.MOSAIC, block((x - 15, y - 15, FLOOR), (x + 15, y + 15, 52)))
         site.build(palette.LIMEWASH, block((x - 12, y - 12, 52), (x + 12, y + 12, 96), bevel=5))
     arches = [
-        side.wall(
-            90, [Opening(side.length / 2, side.length - 52, 0, 78, arched=True)], depth=(0, 26), mitred=True
-        )
+        side.wall(90, [Opening(side.length / 2, side.length - 52, 0, 78, arched=True)], depth=(0, 26), mitred=True)
         for side in Facade.around((-103, 647), (143, 853), 96)
     ]
     site.build(palette.LIMEWASH, *(brush for wall in arches for brush in wall))
@@ -174,9 +154,7 @@ def garage(site: Site) -> None:
     )
     house.roof(parapet=18, beams=())
     porch = Facade((900, 620), (1100, 620))
-    site.build(
-        palette.CORRUGATED, porch.put(extrusion([(0, 140), (-70, 124), (-70, 122), (0, 138)], X, 0, 200))
-    )
+    site.build(palette.CORRUGATED, porch.put(extrusion([(0, 140), (-70, 124), (-70, 122), (0, 138)], X, 0, 200)))
     site.place(fittings.WORK_LAMP, (1010, 790, 116))
     site.lamps.append(Lamp((1010, 790, 112), (1.5, 1.42, 1.2), 420, cone=68, rules=True))
     house.hang(SOUTH, fittings.AIR_CONDITIONER, 392, 112)
@@ -216,10 +194,7 @@ def east_house(site: Site) -> None:
     """A ladder on the plaza's side, and crates to climb at the back."""
     house = House(site, (780, -260), (1080, 60), palette.WHITEWASH)
     house.storey(
-        south=[window(90), door(220)],
-        east=[door(240)],
-        north=[window(150, glazed=True)],
-        west=[door(80), window(180)],
+        south=[window(90), door(220)], east=[door(240)], north=[window(150, glazed=True)], west=[door(80), window(180)]
     )
     house.roof(gaps={WEST: gap(268, 48), EAST: gap(70, 60)}, beams=(SOUTH, NORTH))
     works.ladder(site, house.sides[WEST], 268, STOREY)
@@ -259,9 +234,7 @@ def shops(site: Site) -> None:
     site.place(plants.CLIMBER, (54, -600, UPSTAIRS + 12), 180, 1.2)
 
 
-def closed_house(
-    site: Site, mins: Point, maxs: Point, finish: Finish, height: float, fronts: tuple[int, ...]
-) -> House:
+def closed_house(site: Site, mins: Point, maxs: Point, finish: Finish, height: float, fronts: tuple[int, ...]) -> House:
     """One that cannot be entered. Its first front has the door."""
     house = House(site, mins, maxs, finish)
     house.solid(height)
@@ -270,17 +243,12 @@ def closed_house(
         length = house.sides[side].length
         for bay, along in enumerate(np.linspace(0, length, 2 * max(round(length / 130), 1) + 1)[1::2]):
             if (side, bay) == (fronts[0], 0):
-                house.hang(
-                    side, fittings.BROWN_DOOR if finish == palette.ROSE else fittings.BLUE_DOOR, along, 0
-                )
+                house.hang(side, fittings.BROWN_DOOR if finish == palette.ROSE else fittings.BLUE_DOOR, along, 0)
             else:
                 house.hang(side, fittings.BARRED_WINDOW, along, 52)
             if height > 200:
                 house.hang(
-                    side,
-                    fittings.BALCONY if (side, bay) == (fronts[-1], 0) else fittings.BARRED_WINDOW,
-                    along,
-                    150,
+                    side, fittings.BALCONY if (side, bay) == (fronts[-1], 0) else fittings.BARRED_WINDOW, along, 150
                 )
     return house
 
@@ -321,9 +289,7 @@ def garden(site: Site) -> None:
     works.garden_wall(site, palette.EARTH, (-900, -980), (-900, -560), 110, [archway(250, 70, 96)])
     works.garden_wall(site, palette.EARTH, (120, -800), (120, -1040))
     site.build(palette.PLANKS, block((-250, -730, -4), (-100, -674, 1)))
-    site.build(
-        palette.TIMBER, *(block((x, y, -50), (x + 6, y + 6, 14)) for x in (-248, -180) for y in (-735, -675))
-    )
+    site.build(palette.TIMBER, *(block((x, y, -50), (x + 6, y + 6, 14)) for x in (-248, -180) for y in (-735, -675)))
     monuments.well(site, *ground.WELL)
 
 
@@ -335,6 +301,4 @@ def ruin(site: Site) -> None:
     works.ruined_wall(site, (1320, -860), (1320, -598), [40, 110, 134, 130, 120], Opening(170, 60, 0, 100))
     works.ruined_wall(site, (960, -980), (1220, -980), [44, 50, 104, 60])
     works.ruined_wall(site, (1130, -840), (1130, -740), [46, 50])
-    site.build(
-        palette.TIMBER, *(block((836, y, 128), (end, y + 7, 135)) for y, end in [(-620, 1000), (-660, 930)])
-    )
+    site.build(palette.TIMBER, *(block((836, y, 128), (end, y + 7, 135)) for y, end in [(-620, 1000), (-660, 930)]))

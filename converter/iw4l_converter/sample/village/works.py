@@ -42,10 +42,7 @@ def _ladder(height: float) -> Prop:
 
 def ladder(site: Site, facade: Facade, along: float, height: float) -> None:
     hang(site, facade, _ladder(height), along, 0)
-    site.fill(
-        clip_of(palette.TIMBER, SurfaceFlags.LADDER),
-        facade.block((along - 14, -5, -8), (along + 14, 0, height)),
-    )
+    site.fill(clip_of(palette.TIMBER, SurfaceFlags.LADDER), facade.block((along - 14, -5, -8), (along + 14, 0, height)))
 
 
 def fence(site: Site, start: Point, end: Point, height: float = 92) -> None:
@@ -60,9 +57,7 @@ def fence(site: Site, start: Point, end: Point, height: float = 92) -> None:
         [line.point(at, 0, -8), line.point(at, 0, height + 6)]
         for at in np.linspace(0, line.length, round(line.length / 100) + 1)
     ]
-    site.draw(
-        join(tube(palette.RUSTY_METAL, path, 1.6, capped=True) for path in np.array([*posts, net[2:]])), 2
-    )
+    site.draw(join(tube(palette.RUSTY_METAL, path, 1.6, capped=True) for path in np.array([*posts, net[2:]])), 2)
     site.fill(clip_of(palette.CHAIN_LINK), line.block((-2, -2, FOOTING), (line.length + 2, 2, height)))
 
 
@@ -78,35 +73,25 @@ def garden_wall(
     if finish.name == palette.PLASTER.name:
         back = Facade(line.point(line.length, 16, 0), line.point(0, 16, 0))
         weather(site, line, openings, max(height, 80), grounded=True, bricks=height > 80)
-        weather(
-            site, back, [o._replace(at=line.length - o.at) for o in openings], 80, grounded=True, bricks=False
-        )
+        weather(site, back, [o._replace(at=line.length - o.at) for o in openings], 80, grounded=True, bricks=False)
     return line
 
 
-def ruined_wall(
-    site: Site, start: Point, end: Point, heights: list[float], hole: Opening | None = None
-) -> None:
+def ruined_wall(site: Site, start: Point, end: Point, heights: list[float], hole: Opening | None = None) -> None:
     """Mud brick, whose top falls in steps through `heights` from end to end."""
     line, random = Facade(start, end), seeded(str(start))
-    cuts = {
-        *np.linspace(0, line.length, round(line.length / 17)).round(),
-        *((hole.left, hole.right) if hole else ()),
-    }
+    cuts = {*np.linspace(0, line.length, round(line.length / 17)).round(), *((hole.left, hole.right) if hole else ())}
     brushes = []
     for left, right in pairwise(sorted(cuts)):
         level = np.interp((left + right) / 2, np.linspace(0, line.length, len(heights)), heights)
         top = round((level + random.normal(0, 3.5)) / 5.6) * 5.6
         foot = hole.top if hole and hole.left <= left < hole.right else FOOTING * 2
         if top > foot + 4:
-            brushes.append(
-                line.put(extrusion([(left, foot), (right, foot), (right, top), (left, top)], Y, 0, 18))
-            )
+            brushes.append(line.put(extrusion([(left, foot), (right, foot), (right, top), (left, top)], Y, 0, 18)))
     site.build(palette.MUD_BRICK, *brushes)
     if hole:
         site.build(
-            palette.TIMBER,
-            line.block((hole.left - 10, -2, hole.top - 0.5), (hole.right + 10, 20, hole.top + 6)),
+            palette.TIMBER, line.block((hole.left - 10, -2, hole.top - 0.5), (hole.right + 10, 20, hole.top + 6))
         )
 
 
@@ -136,14 +121,10 @@ def canopy(
 
 def cable(site: Site, *points: Point) -> None:
     for start, end in pairwise(points):
-        site.draw(
-            tube(palette.IRON, slack(start, end, np.linalg.norm(np.subtract(end, start)) / 18, 12), 0.6, 3), 8
-        )
+        site.draw(tube(palette.IRON, slack(start, end, np.linalg.norm(np.subtract(end, start)) / 18, 12), 0.6, 3), 8)
 
 
-def bunting(
-    site: Site, start: Point, end: Point, colours: list[str], size: tuple[float, float] = (13, 18)
-) -> None:
+def bunting(site: Site, start: Point, end: Point, colours: list[str], size: tuple[float, float] = (13, 18)) -> None:
     """A line of pennants, or of washing if they are large."""
     length = float(np.linalg.norm(np.subtract(end, start)))
     cable(site, start, end)
@@ -181,9 +162,7 @@ def furnish(site: Site, prop: Prop, places: Points, z: float = 0) -> None:
 def washing(site: Site, start: Point, end: Point) -> None:
     """Sheets on a line between two posts."""
     tops = [np.add(foot, (0, 0, 92)) for foot in (start, end)]
-    site.draw(
-        join(tube(palette.TIMBER, path, 1.6, capped=True) for path in zip((start, end), tops, strict=True)), 2
-    )
+    site.draw(join(tube(palette.TIMBER, path, 1.6, capped=True) for path in zip((start, end), tops, strict=True)), 2)
     bunting(site, tops[0], tops[1], ["#f4f0e4", "#b8483a", "#f4f0e4", "#4a78a8", "#e0b84c"], (30, 32))
 
 
@@ -201,8 +180,7 @@ def planter(site: Site, middle: Point, palm: Prop) -> None:
     x, y = middle
     sides = Facade.around((x - 40, y - 40), (x + 40, y + 40))
     site.build(
-        palette.ASHLAR,
-        *(brush for side in sides for brush in side.wall(18, foot=FOOTING, depth=(0, 9), mitred=True)),
+        palette.ASHLAR, *(brush for side in sides for brush in side.wall(18, foot=FOOTING, depth=(0, 9), mitred=True))
     )
     site.build(palette.SAND.dyed("#a8947c"), block((x - 31, y - 31, 0), (x + 31, y + 31, 14)))
     site.place(palm, (x, y, 14), x + y)

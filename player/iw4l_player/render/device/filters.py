@@ -106,9 +106,7 @@ class Filters:
 
     def copying(self, screen: Screen) -> Filter:
         program = self._program("copy")
-        return Filter(
-            target=screen.copy, program=program, sampler=self._point, sources=screen.resolved.textures
-        )
+        return Filter(target=screen.copy, program=program, sampler=self._point, sources=screen.resolved.textures)
 
     def finishing(self, screen: Screen, film: Film | None, glow: Glow | None) -> list[Filter]:
         values, (ping, pong), passes = _vision_values(film, glow), screen.glow, []
@@ -120,10 +118,7 @@ class Filters:
                 self._pass(self._program("blur across", (across, 0, 0, 0)), pong, ping),
                 self._pass(self._program("blur down", (0, deviation, 0, 0)), ping, pong),
             ]
-        return [
-            *passes,
-            self._pass(self._program("finish", values), screen.picture, screen.resolved, ping),
-        ]
+        return [*passes, self._pass(self._program("finish", values), screen.picture, screen.resolved, ping)]
 
     def _pass(self, program: int, target: Target, *sources: Target) -> Filter:
         colors = [source.textures[0] for source in sources]

@@ -94,9 +94,7 @@ class _GrowingBuffer:
     def write(self, first: int, rows: np.ndarray) -> None:
         gl = self._objects.gl
         gl.BindBuffer(enums.COPY_WRITE_BUFFER, self.name)
-        gl.BufferSubData(
-            enums.COPY_WRITE_BUFFER, first * self._stride, rows.nbytes, np.ascontiguousarray(rows)
-        )
+        gl.BufferSubData(enums.COPY_WRITE_BUFFER, first * self._stride, rows.nbytes, np.ascontiguousarray(rows))
         self._used = first * self._stride + rows.nbytes
 
 

@@ -55,9 +55,7 @@ def upload_images(objects: Objects, images: Sequence[Image], halvings: int = 0) 
     images = [image if _is_possible(image) else plain_image(GREY, image.shape) for image in images]
     names = objects.make_many("Texture", len(images))
     rows = np.array([_describe(*pair, halvings) for pair in zip(names, images, strict=True)], Transfer.dtype)
-    transfer_images(
-        Array.of(i64, gl.addresses), Array.of(Transfer, rows), "GL_ARB_texture_storage" in gl.extensions
-    )
+    transfer_images(Array.of(i64, gl.addresses), Array.of(Transfer, rows), "GL_ARB_texture_storage" in gl.extensions)
     forget_pages(image.data for image in images)
     return rows[["texture", "target"]].tolist()
 

@@ -41,11 +41,7 @@ class Linker:
     def _start(self, recipe: Recipe) -> tuple[Recipe, Path | None, int | str | tuple[int, list[int]]]:
         path = self._folder / recipe.digest(self._bindless) if self._folder else None
         try:
-            return (
-                recipe,
-                path,
-                self._load(path) or self._objects.start_linking(*recipe.sources(self._bindless)),
-            )
+            return (recipe, path, self._load(path) or self._objects.start_linking(*recipe.sources(self._bindless)))
         except Iw4lError as error:
             return recipe, path, str(error)
 
@@ -71,9 +67,7 @@ class Linker:
             stored = np.zeros(4 + size, np.uint8)
             self._gl.GetProgramBinary(program, size, None, stored, stored[4:])
             with suppress(OSError):  # Without it, the next start is only slower.
-                write_whole(
-                    path, zlib.crc32(stored.data).to_bytes(4, "little") + stored.tobytes(), durable=False
-                )
+                write_whole(path, zlib.crc32(stored.data).to_bytes(4, "little") + stored.tobytes(), durable=False)
 
     def _wire(self, program: int, recipe: Recipe) -> tuple[int, int]:
         """GLSL 4.10 cannot state its bindings itself."""

@@ -49,12 +49,7 @@ class Resident:
         objects, stage, gl = self.objects, self.stage, self.objects.gl
         stage.materials.techniques.programs.rows[:] = 0  # It may have been on another device before.
         draws, commands, moving, quads = (objects.buffer(size=ROW_BYTES) for _ in range(4))
-        vectors = [
-            objects.buffer(stage.fixed.objects),
-            moving,
-            self._blocks[Block.LIGHT],
-            self._blocks[Block.MATERIAL],
-        ]
+        vectors = [objects.buffer(stage.fixed.objects), moving, self._blocks[Block.LIGHT], self._blocks[Block.MATERIAL]]
         sampled = [(draws, enums.RGBA32I), *((buffer, enums.RGBA32F) for buffer in vectors)]
         # In the order of BUFFER_SAMPLERS, of which the last three serve bindless programs alone.
         sampled = [*sampled, (self._handles.buffer, enums.RG32UI)] if self._handles else sampled[:3]
@@ -126,9 +121,7 @@ class Resident:
         if constants.count > self._constants_sent:
             self._constants_sent = constants.count
             # Every material is bound as a block of full size, the last one too.
-            self.objects.fill(
-                self._blocks[Block.MATERIAL], np.pad(constants.rows, ((0, MATERIAL_ROWS), (0, 0)))
-            )
+            self.objects.fill(self._blocks[Block.MATERIAL], np.pad(constants.rows, ((0, MATERIAL_ROWS), (0, 0))))
             yield 1
         if len(stage.models.pieces) > self._pieces_sent:
             self._models.reserve(stage.models)
@@ -148,10 +141,7 @@ class Resident:
     def likely_programs(self, *, fallback: bool) -> list[int]:
         """Those that any of the stage's materials needs under any kind of light that the map has."""
         kinds = set(self.stage.frame.site.lights.rows["kind"].tolist())
-        occasions = [
-            *_ALWAYS,
-            *(occasion for kind, some in _OCCASIONS.items() if kind in kinds for occasion in some),
-        ]
+        occasions = [*_ALWAYS, *(occasion for kind, some in _OCCASIONS.items() if kind in kinds for occasion in some)]
         return self.stage.materials.programs_of(occasions, fallback=fallback)
 
     def wanted_programs(self) -> list[int]:
@@ -176,7 +166,5 @@ class Resident:
         if textures.waves >= 0 and frame != self._wave_frame:
             self._wave_frame = frame
             gl.BindTexture(enums.TEXTURE_2D, int(textures.table.rows["name"][textures.waves]))
-            gl.TexSubImage2D(
-                enums.TEXTURE_2D, 0, 0, 0, side, side, enums.RED, enums.UNSIGNED_BYTE, waves()[frame]
-            )
+            gl.TexSubImage2D(enums.TEXTURE_2D, 0, 0, 0, side, side, enums.RED, enums.UNSIGNED_BYTE, waves()[frame])
             gl.GenerateMipmap(enums.TEXTURE_2D)

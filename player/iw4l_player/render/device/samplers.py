@@ -22,9 +22,7 @@ def make_samplers(objects: Objects, anisotropy: int = 1) -> np.ndarray:
     gl, names = objects.gl, []
     anisotropy = anisotropy or (1 if gl.in_software else _USUAL_ANISOTROPY)
     if anisotropy > 1:
-        anisotropy = min(
-            anisotropy, gl.integer(enums.MAX_TEXTURE_MAX_ANISOTROPY) if _ANISOTROPY & gl.extensions else 1
-        )
+        anisotropy = min(anisotropy, gl.integer(enums.MAX_TEXTURE_MAX_ANISOTROPY) if _ANISOTROPY & gl.extensions else 1)
     for filter, mip_filter, clamps, compare in SAMPLINGS:
         smooth = filter is not Filter.POINT
         values = {

@@ -24,9 +24,7 @@ def make_target(objects: Objects, size: Size, *formats: int, samples: int = 1) -
     gl, framebuffer, textures = objects.gl, objects.make("Framebuffer"), []
     gl.BindFramebuffer(enums.FRAMEBUFFER, framebuffer)
     for index, internal in enumerate(formats):
-        attachment, *layout = _DEPTHS.get(
-            internal, (enums.COLOR_ATTACHMENT0 + index, enums.RGBA, enums.UNSIGNED_BYTE)
-        )
+        attachment, *layout = _DEPTHS.get(internal, (enums.COLOR_ATTACHMENT0 + index, enums.RGBA, enums.UNSIGNED_BYTE))
         if samples > 1:
             textures.append(objects.texture(enums.TEXTURE_2D_MULTISAMPLE))
             gl.TexImage2DMultisample(enums.TEXTURE_2D_MULTISAMPLE, samples, internal, *size, True)
@@ -35,17 +33,13 @@ def make_target(objects: Objects, size: Size, *formats: int, samples: int = 1) -
             gl.TexImage2D(enums.TEXTURE_2D, 0, internal, *size, 0, *layout, None)
             gl.TexParameteri(enums.TEXTURE_2D, enums.TEXTURE_MAX_LEVEL, 0)
         gl.FramebufferTexture(enums.FRAMEBUFFER, attachment, textures[-1], 0)
-    colors = enums.COLOR_ATTACHMENT0 + np.arange(
-        sum(internal not in _DEPTHS for internal in formats), dtype=np.uint32
-    )
+    colors = enums.COLOR_ATTACHMENT0 + np.arange(sum(internal not in _DEPTHS for internal in formats), dtype=np.uint32)
     gl.DrawBuffers(len(colors), colors)
     gl.ReadBuffer(enums.COLOR_ATTACHMENT0 if len(colors) else enums.ZERO)
     if gl.CheckFramebufferStatus(enums.FRAMEBUFFER) != enums.FRAMEBUFFER_COMPLETE:
         objects.close()
         gl.GetError()
-        raise Iw4lError(
-            f"The graphics driver cannot draw a picture of {size[0]}x{size[1]}. Choose a smaller size."
-        )
+        raise Iw4lError(f"The graphics driver cannot draw a picture of {size[0]}x{size[1]}. Choose a smaller size.")
     return Target(framebuffer=framebuffer, width=size[0], height=size[1], textures=textures)
 
 
@@ -73,6 +67,4 @@ class ShadowMaps:
         self.size = size
         spot = SPOT_SHADOW_SIZE if size else 1
         self.sun = make_target(objects, (max(size, 1), max(2 * size, 1)), enums.DEPTH_COMPONENT24)
-        self.spots = make_target(
-            objects, (spot, spot * MAX_SPOT_SHADOWS), enums.R32F, enums.DEPTH_COMPONENT24
-        )
+        self.spots = make_target(objects, (spot, spot * MAX_SPOT_SHADOWS), enums.R32F, enums.DEPTH_COMPONENT24)

@@ -61,7 +61,5 @@ def _transfer(gl: Array[i64], image: Transfer, reserved: bool) -> None:
                     gl, target, level, internal, width, height, depth, 0, image.layout, image.numbers, pixels
                 )
             else:
-                calls.TexImage2D(
-                    gl, target, level, internal, width, height, 0, image.layout, image.numbers, pixels
-                )
+                calls.TexImage2D(gl, target, level, internal, width, height, 0, image.layout, image.numbers, pixels)
             pixels += size

@@ -6,14 +6,7 @@ from iw4l_cache.native.structs import Array, Struct, i32, scratch, u8
 from iw4l_player.render.frame.library import OCCASIONS, Geometry, Layer, Mesh, Occasion, Shading
 from iw4l_player.render.frame.lights import first_added, reaches
 from iw4l_player.render.frame.site import Box, Instance
-from iw4l_player.render.frame.tables import (
-    ENTRY_BITS,
-    MAX_ENTRIES,
-    WORLD_OBJECT,
-    Entry,
-    Frame,
-    ViewNumber,
-)
+from iw4l_player.render.frame.tables import ENTRY_BITS, MAX_ENTRIES, WORLD_OBJECT, Entry, Frame, ViewNumber
 from iw4l_player.render.frame.views import eye_of
 from iw4l_player.render.frame.visibility import find_casters, find_seen
 from iw4l_player.render.scene import Filled, Show
@@ -133,18 +126,10 @@ def _emit(frame: Frame, mesh_index: int, source: _Source, occasion: int, light: 
 @subroutine
 def _key(shading: Shading, mesh: Mesh, entry: Entry, bindless: bool) -> int:
     of_quads = mesh.geometry == Geometry.QUADS
-    layer = (
-        Layer.QUADS
-        if of_quads
-        else Layer.FIRST_PERSON
-        if entry.viewer == ViewNumber.FIRST_PERSON
-        else Layer.SCENE
-    )
+    layer = Layer.QUADS if of_quads else Layer.FIRST_PERSON if entry.viewer == ViewNumber.FIRST_PERSON else Layer.SCENE
     key = shading.ranks[layer]
     if not bindless:
-        bound = _then(
-            _then(0, mesh.lightmap & shading.lightmap_mask, _LIGHTMAP_BITS), entry.light, _LIGHT_BITS
-        )
+        bound = _then(_then(0, mesh.lightmap & shading.lightmap_mask, _LIGHTMAP_BITS), entry.light, _LIGHT_BITS)
         bound = 0 if of_quads else _then(bound, entry.probe, _PROBE_BITS)
         key = _then(key, bound, _LIGHTMAP_BITS + _LIGHT_BITS + _PROBE_BITS)
     return _then(key, entry.mesh * (mesh.geometry == Geometry.MODEL), _MESH_BITS)

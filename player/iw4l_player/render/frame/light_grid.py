@@ -67,9 +67,7 @@ def blend(grid: Grid, at: Vec, sample: Sample) -> None:
         _add_colors(grid, grid.outside_colors, 1.0, sample)
     for corner in range(8):
         if sample.points[corner] >= 0:
-            _add_colors(
-                grid, grid.points[sample.points[corner]].colors, sample.weights[corner] / total, sample
-            )
+            _add_colors(grid, grid.points[sample.points[corner]].colors, sample.weights[corner] / total, sample)
 
 
 @subroutine
@@ -129,9 +127,7 @@ def ambient_light(grid: Grid, at: Vec) -> Vec:
 
 @subroutine
 def tile_center(site: Site, tile: int) -> tuple[float, float]:
-    return (tile % TILES_ACROSS + 0.5) / TILES_ACROSS, (tile // TILES_ACROSS + 0.5) / len(
-        site.tile_rows_changed
-    )
+    return (tile % TILES_ACROSS + 0.5) / TILES_ACROSS, (tile // TILES_ACROSS + 0.5) / len(site.tile_rows_changed)
 
 
 @subroutine

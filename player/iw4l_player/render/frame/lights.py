@@ -172,9 +172,7 @@ def _describe_shape(light: Light, origin: Vec, rows: Array[Row]) -> None:
         rows[_CONE_CONTROL + 1] = Row(bounds.x * bounds.z, bounds.y * bounds.w, -2.0, 3.0)
         rows[_COOKIE_SLIDE] = Row(0.5, 0.0, 0.0, 0.5)
         depth = (falloff.y - falloff.x) / falloff.y
-        project_cone(
-            rows, _SPOT_MATRIX, origin, -unit(light.direction), light.roll, light.cos_outer, falloff.x, depth
-        )
+        project_cone(rows, _SPOT_MATRIX, origin, -unit(light.direction), light.roll, light.cos_outer, falloff.x, depth)
 
 
 @subroutine

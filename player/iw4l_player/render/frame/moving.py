@@ -11,14 +11,7 @@ from iw4l_cache.native.vector import ZERO, Vec
 from iw4l_player.render.frame.library import OCCASIONS, Geometry, Model, Occasion, Reads, Row
 from iw4l_player.render.frame.light_grid import light_moving, tile_center
 from iw4l_player.render.frame.site import Use
-from iw4l_player.render.frame.tables import (
-    MAX_LIT_RUNS,
-    MAX_QUAD_RUNS,
-    OBJECT_ROWS,
-    WORLD_OBJECT,
-    Frame,
-    QuadVertex,
-)
+from iw4l_player.render.frame.tables import MAX_LIT_RUNS, MAX_QUAD_RUNS, OBJECT_ROWS, WORLD_OBJECT, Frame, QuadVertex
 from iw4l_player.render.frame.views import row_of, xyz
 from iw4l_player.render.scene import MAX_BONES, MAX_PLACED, NO_BONES, Filled, Placed, Quad, Show
 
@@ -49,9 +42,7 @@ def place_models(frame: Frame, scene: Filled) -> None:
         if placed.show & Show.FIRST_PERSON:
             box.half = EVERYWHERE
         casts = not placed.show & (Show.FIRST_PERSON + Show.NO_SHADOW)
-        site.uses[row] = (
-            Use.SEEN * (not placed.show & Show.SHADOW_ONLY) + (Use.SUN_CASTER + Use.SPOT_CASTER) * casts
-        )
+        site.uses[row] = Use.SEEN * (not placed.show & Show.SHADOW_ONLY) + (Use.SUN_CASTER + Use.SPOT_CASTER) * casts
 
         instance, lit = site.instances[site.static_count + index], light_moving(site, index, lit_at)
         instance.origin = placed.origin
@@ -95,9 +86,7 @@ def _skin(frame: Frame, model: Model, poses: Array[Array[Row]]) -> tuple[Vec, Ve
         for axis in range(3):
             pose = poses[bone][axis]
             rows[axis] = undo[0] * pose.x + undo[1] * pose.y + undo[2] * pose.z + row_of(ZERO, pose.w)
-        moved = Vec(
-            _apply(rows[0], model.center), _apply(rows[1], model.center), _apply(rows[2], model.center)
-        )
+        moved = Vec(_apply(rows[0], model.center), _apply(rows[1], model.center), _apply(rows[2], model.center))
         low, high = lowest(low, moved), highest(high, moved)
         frame.moving_count += 3
     radius = length(model.half)

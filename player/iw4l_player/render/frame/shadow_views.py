@@ -66,14 +66,7 @@ def _aim_partition(frame: Frame, number: int, forward: Vec, radius: float) -> tu
     center = right * x + up * y
     rows, view = rows_of(frame, number), frame.views[number]
     across, upward = axis_row(right / radius, center - eye), axis_row(up / radius, center - eye)
-    set_matrix(
-        rows,
-        CodeConstant.VIEW_PROJECTION,
-        across,
-        upward,
-        row_of(forward / SUN_DEPTH, 0.5),
-        row_of(ZERO, 1.0),
-    )
+    set_matrix(rows, CodeConstant.VIEW_PROJECTION, across, upward, row_of(forward / SUN_DEPTH, 0.5), row_of(ZERO, 1.0))
 
     view.plane_count, view.light = 0, frame.site.sun
     # What lies outside a side of the picture, with its shadow leading further out, cannot darken a pixel.

@@ -5,15 +5,7 @@ from typing import Annotated
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.structs import Array, Struct, i32, i64, scratch, span, u32
 from iw4l_player.render.frame.batches import MAX_RANGES
-from iw4l_player.render.frame.library import (
-    FIRST_LIGHT_BINDING,
-    LIGHT_BINDINGS,
-    Owner,
-    Pass,
-    Program,
-    Reads,
-    State,
-)
+from iw4l_player.render.frame.library import FIRST_LIGHT_BINDING, LIGHT_BINDINGS, Owner, Pass, Program, Reads, State
 from iw4l_player.render.frame.shadow_views import SPOT_SHADOW_SIZE
 from iw4l_player.render.frame.tables import (
     BLOCK_ALIGNMENT,

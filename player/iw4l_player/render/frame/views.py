@@ -12,13 +12,7 @@ from iw4l_cache.native.vector import ZERO, Vec
 from iw4l_cache.records.engine_inputs import CodeConstant
 from iw4l_player.render.frame.library import Row
 from iw4l_player.render.frame.site import Box
-from iw4l_player.render.frame.tables import (
-    VIEW_COUNT,
-    VIEW_ROWS,
-    Frame,
-    View,
-    ViewNumber,
-)
+from iw4l_player.render.frame.tables import VIEW_COUNT, VIEW_ROWS, Frame, View, ViewNumber
 
 NEAR, FIRST_PERSON_NEAR = 4.0, 0.1
 FAR_DEPTH = 2047 / 2048  # Of what is infinitely far.
@@ -106,19 +100,10 @@ def aim_eye(frame: Frame, origin: Vec, angles: Vec, fov: float, time: float) -> 
 @subroutine
 def _describe_eye(frame: Frame, rows: Array[Row], near: float, time: float) -> None:
     forward, right, up = frame.forward, frame.right, frame.up
-    set_matrix(
-        rows, CodeConstant.VIEW, row_of(right, 0.0), row_of(up, 0.0), row_of(forward, 0.0), row_of(ZERO, 1.0)
-    )
+    set_matrix(rows, CodeConstant.VIEW, row_of(right, 0.0), row_of(up, 0.0), row_of(forward, 0.0), row_of(ZERO, 1.0))
     slopes = Vec(frame.slope_x, frame.slope_y, 1.0 / FAR_DEPTH)
     _project(
-        rows,
-        CodeConstant.PROJECTION,
-        ZERO,
-        Vec(1.0, 0.0, 0.0),
-        Vec(0.0, 1.0, 0.0),
-        Vec(0.0, 0.0, 1.0),
-        slopes,
-        near,
+        rows, CodeConstant.PROJECTION, ZERO, Vec(1.0, 0.0, 0.0), Vec(0.0, 1.0, 0.0), Vec(0.0, 0.0, 1.0), slopes, near
     )
     _project(rows, CodeConstant.VIEW_PROJECTION, ZERO, right, up, forward, slopes, near)
     rows[CodeConstant.Z_NEAR] = Row(near * (1.0 - FIRST_PERSON_DEPTH), 0.0, 0.0, 0.0)
@@ -187,30 +172,14 @@ def _project(
 
 @subroutine
 def project_cone(
-    rows: Array[Row],
-    first: int,
-    origin: Vec,
-    forward: Vec,
-    roll: float,
-    cosine: float,
-    near: float,
-    depth: float,
+    rows: Array[Row], first: int, origin: Vec, forward: Vec, roll: float, cosine: float, near: float, depth: float
 ) -> float:
     """The perspective from a spot light. Gives the slope of its sides."""
     cosine = clamp(cosine, SPOT_WIDEST, 0.999)
     slope = math.sqrt(1.0 - cosine * cosine) / cosine
     right, up = axes_around(forward)
     turned_right = right * math.cos(roll) - up * math.sin(roll)
-    _project(
-        rows,
-        first,
-        origin,
-        turned_right,
-        cross(turned_right, forward),
-        forward,
-        Vec(slope, slope, depth),
-        near,
-    )
+    _project(rows, first, origin, turned_right, cross(turned_right, forward), forward, Vec(slope, slope, depth), near)
     return slope
 
 

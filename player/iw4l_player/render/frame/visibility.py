@@ -149,9 +149,7 @@ def _flood(frame: Frame, start: int) -> None:
             if not (seen.x < seen.z and seen.y < seen.w):
                 continue
             old = beyond.window
-            beyond.window = Row(
-                min(old.x, seen.x), min(old.y, seen.y), max(old.z, seen.z), max(old.w, seen.w)
-            )
+            beyond.window = Row(min(old.x, seen.x), min(old.y, seen.y), max(old.z, seen.z), max(old.w, seen.w))
             new = beyond.window
             if not beyond.waiting and (new.x < old.x or new.y < old.y or new.z > old.z or new.w > old.w):
                 pending[waiting], beyond.waiting = portal.cell, True
@@ -176,9 +174,7 @@ def _narrow(frame: Frame, portal: Portal, window: Row) -> Row:
         if point.z > _IN_FRONT:
             bounds = _including(bounds, point)
         last = point
-    return Row(
-        max(bounds.x, window.x), max(bounds.y, window.y), min(bounds.z, window.z), min(bounds.w, window.w)
-    )
+    return Row(max(bounds.x, window.x), max(bounds.y, window.y), min(bounds.z, window.z), min(bounds.w, window.w))
 
 
 @subroutine

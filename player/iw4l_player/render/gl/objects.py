@@ -50,9 +50,7 @@ class Objects:
         self.fill(name, content, size)
         return name
 
-    def fill(
-        self, buffer: int, content: np.ndarray | None, size: int = 0, usage: int = enums.STATIC_DRAW
-    ) -> None:
+    def fill(self, buffer: int, content: np.ndarray | None, size: int = 0, usage: int = enums.STATIC_DRAW) -> None:
         if content is not None:
             content, size = np.ascontiguousarray(content), content.nbytes
         self.gl.BindBuffer(enums.COPY_WRITE_BUFFER, buffer)
@@ -95,16 +93,11 @@ class Objects:
                 gl.DetachShader(program, shader)
             return program
         log, lines = np.zeros(1024, np.uint8), []
-        for read, name in (
-            *((gl.GetShaderInfoLog, shader) for shader in shaders),
-            (gl.GetProgramInfoLog, program),
-        ):
+        for read, name in (*((gl.GetShaderInfoLog, shader) for shader in shaders), (gl.GetProgramInfoLog, program)):
             read(name, len(log), None, log)
             lines += log.tobytes().partition(b"\0")[0].decode(errors="replace").splitlines()
         self.delete("Program", program)
-        raise LinkError(
-            next((line for line in lines if "error" in line.lower()), "the driver gave no reason")
-        )
+        raise LinkError(next((line for line in lines if "error" in line.lower()), "the driver gave no reason"))
 
     def link(self, vertex_source: str, pixel_source: str) -> int:
         return self.finish_linking(*self.start_linking(vertex_source, pixel_source))

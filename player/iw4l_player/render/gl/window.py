@@ -13,9 +13,7 @@ _NO_MONITOR: Any = None
 
 
 class Window(Context):
-    def __init__(
-        self, title: str, size: tuple[int, int], *, visible: bool = True, compatibility: bool = False
-    ) -> None:
+    def __init__(self, title: str, size: tuple[int, int], *, visible: bool = True, compatibility: bool = False) -> None:
         glfw.ERROR_REPORTING = "ignore"  # Failures are read where they matter, instead of becoming warnings.
         if not glfw.init():
             raise Iw4lError(f"Cannot open a window: {_last_error()}. Use --headless to play without one.")
@@ -70,10 +68,7 @@ class Window(Context):
         if not wanted:
             glfw.set_window_monitor(self.handle, _NO_MONITOR, *self._place, glfw.DONT_CARE)
             return
-        x, y, width, height = self._place = (
-            *glfw.get_window_pos(self.handle),
-            *glfw.get_window_size(self.handle),
-        )
+        x, y, width, height = self._place = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
         if monitor := _monitor_at(x + width // 2, y + height // 2):
             mode = glfw.get_video_mode(monitor)
             glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)

@@ -53,9 +53,7 @@ NEUTRAL: Constants = {
     CodeConstant.SHADOW_POLYGON_OFFSET: _NONE,
     CodeConstant.DEBUG_NORMALS: _NONE,
     **dict.fromkeys(range(CodeConstant.POINT_LIGHTS, CodeConstant.FLASHLIGHT_SHADOW_PIXEL_ADJUST + 1), _NONE),
-    **{
-        CodeConstant.POST_EFFECT_CONTROLS + wave: (math.tau, 0.0, 1.0, 0.0) for wave in range(4)
-    },  # A calm sea.
+    **{CodeConstant.POST_EFFECT_CONTROLS + wave: (math.tau, 0.0, 1.0, 0.0) for wave in range(4)},  # A calm sea.
     CodeConstant.SKY_TRANSITION: _NONE,
     CodeConstant.WIND_DIRECTION: (1.0, 0.0, 0.0, 0.0),
 }
@@ -71,12 +69,7 @@ def map_constants(site: Site, daylight: Daylight | None) -> Constants:
         CodeConstant.SUN_DIRECTION: _row(sun.direction, 0.0),
         CodeConstant.SUN_DIFFUSE: _row(diffuse, 1.0),
         CodeConstant.SUN_SPECULAR: _row(specular, 1.0),
-        CodeConstant.LIGHTING_LOOKUP_SCALE: (
-            reach / VOLUME_WIDTH,
-            reach / height,
-            reach / TILE_SIDE,
-            site.exposure,
-        ),
+        CodeConstant.LIGHTING_LOOKUP_SCALE: (reach / VOLUME_WIDTH, reach / height, reach / TILE_SIDE, site.exposure),
         CodeConstant.EXPOSURE: (site.exposure, 0.0, 0.0, 0.0),
         CodeConstant.SKY_COLOR_MULTIPLIER: _row([sky or 1 / site.exposure] * 3, 1.0),
         CodeConstant.TREE_CANOPY: (*(daylight.tree_scatter if daylight else (0.0, 0.0)), 0.0, 0.0),

@@ -23,10 +23,7 @@ _ROUTING = {
     "texcoord0": VertexSource.UV,
     "normal0": VertexSource.NORMAL,
 }
-_SAMPLER_KINDS = {
-    CodeTexture.MODEL_LIGHTING: SamplerKind.VOLUME,
-    CodeTexture.SKY: SamplerKind.CUBE,
-}
+_SAMPLER_KINDS = {CodeTexture.MODEL_LIGHTING: SamplerKind.VOLUME, CodeTexture.SKY: SamplerKind.CUBE}
 
 # `$NAME` is a CodeConstant or a CodeTexture, and `$NAME*x` a matrix times a vector.
 _WORLD_UVS = "out_texcoord0 = in_texcoord0;"
@@ -80,9 +77,7 @@ _SUN_SHADOW = """
     sees = mix(sees, d3d_texldl($SUN_SHADOW_COMPARED, near).x, inside.x);
 """
 _SUN = "shine += $LIGHT_DIFFUSE.rgb * sees * max(dot(normal, $LIGHT_POSITION.xyz), 0.0);"
-_SPOT_SHADOW = (
-    "sees = mix(sees, d3d_texldp($SPOT_SHADOW_COMPARED, $SHADOW_LOOKUP*place).x, $LIGHT_SPOT_FACTORS.w);"
-)
+_SPOT_SHADOW = "sees = mix(sees, d3d_texldp($SPOT_SHADOW_COMPARED, $SHADOW_LOOKUP*place).x, $LIGHT_SPOT_FACTORS.w);"
 _LAMP = """
     vec3 to_light = $LIGHT_POSITION.xyz - place.xyz, towards = normalize(to_light);
     float fade = max(1.0 - length(to_light) * $LIGHT_POSITION.w, 0.0);
@@ -154,9 +149,7 @@ class _Body:
     def _add_constant(self, name: str, count: int) -> int:
         register, self._constant_count = self._constant_count, self._constant_count + count
         source = (
-            (Source.MATERIAL_CONSTANT, BLENDING)
-            if name == "BLENDING"
-            else (Source.CODE_CONSTANT, CodeConstant[name])
+            (Source.MATERIAL_CONSTANT, BLENDING) if name == "BLENDING" else (Source.CODE_CONSTANT, CodeConstant[name])
         )
         self.arguments.append((self.stage, register, count, *source, 0))
         return register
@@ -177,13 +170,7 @@ def built_in(of_world: bool) -> tuple[Scope, TechniqueSet]:
         passes.append((slot, 0, len(pixels), 0, len(arguments), len(body.arguments) + len(pixel.arguments)))
         pixels.append(
             PixelShader(
-                f"built-in {slot}",
-                no_bytecode,
-                pixel.glsl,
-                pixel.constants,
-                pixel.samplers,
-                varyings,
-                ("color0",),
+                f"built-in {slot}", no_bytecode, pixel.glsl, pixel.constants, pixel.samplers, varyings, ("color0",)
             )
         )
         arguments += body.arguments + pixel.arguments

@@ -39,11 +39,7 @@ def add_panes(
         meshes["first_index"] = piece.first_index + side * fan.size + 3 * span_starts(fans)
         meshes["base_vertex"] = piece.first_vertex + side * len(front) + starts
     mins, maxs = (reduce_spans(pick, front["position"], starts, counts) for pick in (np.minimum, np.maximum))
-    return (
-        [models.add_meshes(mins[pane], maxs[pane], first + 2 * pane, 2) for pane in range(len(panes))],
-        mins,
-        maxs,
-    )
+    return ([models.add_meshes(mins[pane], maxs[pane], first + 2 * pane, 2) for pane in range(len(panes))], mins, maxs)
 
 
 def _face(glass: Glass, counts: np.ndarray, side: int) -> np.ndarray:

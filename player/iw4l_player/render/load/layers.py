@@ -17,9 +17,7 @@ def spread_layers(world: World, formats: list[tuple[int, int]]) -> np.ndarray:
     spread = np.zeros(len(world.vertices) if layered else 0, LAYER_VERTEX)
     raw = spread.view(np.uint8).reshape(-1, LAYER_VERTEX.itemsize)
     for uvs, normals in layered:
-        surfaces = world.surfaces[
-            np.array([found == (uvs, normals) for found in formats])[world.surfaces["material"]]
-        ]
+        surfaces = world.surfaces[np.array([found == (uvs, normals) for found in formats])[world.surfaces["material"]]]
         # Only what their triangles use: surfaces of another format may count from the same first vertex.
         counts = surfaces["triangle_count"]
         used = world.triangles[span_rows(surfaces["first_triangle"], counts)].ravel().astype(np.int64)

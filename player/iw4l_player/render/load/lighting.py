@@ -32,9 +32,8 @@ def add_lighting(site: Site, scope: Scope, world: World, textures: Textures) -> 
     link(site, lights=rows)
     uses = np.bincount(world.surfaces["light"], minlength=len(rows)) + 1
     site.sun = int(np.argmax(uses * (rows["kind"] == LightKind.SUN)))
-    site.exposure = (
-        world.daylight.exposure if world.daylight and world.daylight.exposure > 0 else 1.0
-    ) / EXPOSURE_DIVISOR
+    exposure = world.daylight.exposure if world.daylight and world.daylight.exposure > 0 else 1.0
+    site.exposure = exposure / EXPOSURE_DIVISOR
     if world.daylight:
         suns = rows["kind"] == LightKind.SUN
         rows["diffuse"][suns] = world.daylight.diffuse[:3]
@@ -42,19 +41,14 @@ def add_lighting(site: Site, scope: Scope, world: World, textures: Textures) -> 
     site.grid = _grid(world, site.sun)
 
     probes = [
-        textures.named(scope, name, GREY, ImageShape.CUBE)
-        for name in ("", *(probe.image for probe in world.probes))
+        textures.named(scope, name, GREY, ImageShape.CUBE) for name in ("", *(probe.image for probe in world.probes))
     ]
     site.first_probe_binding = textures.bindings.extend([(probe, MIPPED) for probe in probes])
     link(site, probe_origins=np.array([probe.origin for probe in world.probes], np.float32).reshape(-1, 3))
     pages = [
         (textures.named(scope, name, stand_in), SMOOTH)
         for page in (Lightmap("", ""), *world.lightmaps)
-        for name, stand_in in (
-            (page.primary, WHITE),
-            (page.secondary, _PLAIN_LIGHTMAP),
-            (page.tertiary, BLACK),
-        )
+        for name, stand_in in ((page.primary, WHITE), (page.secondary, _PLAIN_LIGHTMAP), (page.tertiary, BLACK))
     ]
     site.first_lightmap_binding = textures.bindings.extend(pages)
     textures.supply(CodeTexture.SKY, textures.named(scope, world.sky_image, GREY, ImageShape.CUBE), SMOOTH)
@@ -72,9 +66,7 @@ def _add_lights(scope: Scope, lights: Lights, rows: np.ndarray, textures: Textur
     own["roll"] = given["angles"][:, 2]
 
     # The last definition, which -1 names, is that of a light with none.
-    definitions = [scope.find(LightDef, name) or LightDef(name) for name in lights.definitions] + [
-        LightDef("")
-    ]
+    definitions = [scope.find(LightDef, name) or LightDef(name) for name in lights.definitions] + [LightDef("")]
     placements, bindings = [], []
     for definition in definitions:
         image = scope.find(Image, definition.attenuation)

@@ -8,14 +8,7 @@ import numpy as np
 from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_cache.names import printable
 from iw4l_cache.records.engine_inputs import SLOT_COUNT, Lighting, Slot
-from iw4l_cache.records.material import (
-    BlendFactor,
-    CameraRegion,
-    Material,
-    SortKey,
-    TechniqueSet,
-    render_state,
-)
+from iw4l_cache.records.material import BlendFactor, CameraRegion, Material, SortKey, TechniqueSet, render_state
 from iw4l_cache.scope import Scope
 from iw4l_cache.shelf import A
 from iw4l_player.render.frame.library import OCCASIONS, Library, Occasion
@@ -36,10 +29,7 @@ _LIGHTINGS = {
     Occasion.SPOT_SHADOW: [Lighting.SPOT_SHADOW, Lighting.SPOT, Lighting.NONE],
     Occasion.OMNI: [Lighting.OMNI, Lighting.NONE],
 }
-_ADDED = {
-    Occasion.ADDED_SPOT: Slot.ADDED_LIGHT + Lighting.SPOT,
-    Occasion.ADDED_OMNI: Slot.ADDED_LIGHT + Lighting.OMNI,
-}
+_ADDED = {Occasion.ADDED_SPOT: Slot.ADDED_LIGHT + Lighting.SPOT, Occasion.ADDED_OMNI: Slot.ADDED_LIGHT + Lighting.OMNI}
 _CASTER_SLOTS = Slot.SHADOW_DEPTH, Slot.SHADOW_COLOR
 _MULTIPLYING = BlendFactor.SOURCE_COLOR, BlendFactor.TARGET_COLOR
 
@@ -92,9 +82,7 @@ class Materials:
             except Iw4lError as error:
                 complaint = str(error)
             style = self._style(material, wiring, of_world)
-            self._rows[key] = self._add_row(
-                scope, material, wiring or self._built_in[of_world], style, of_world
-            )
+            self._rows[key] = self._add_row(scope, material, wiring or self._built_in[of_world], style, of_world)
             self._name(name, complaint or style.complaint)
         return self._rows[key]
 
@@ -108,9 +96,7 @@ class Materials:
 
     def layer_format(self, scope: Scope, name: str) -> tuple[int, int]:
         """The UV pairs and normal transforms in the layer data of a material that has been added."""
-        wiring = (
-            self._wirings.get((scope, material.technique_set)) if (material := _try(scope, name)) else None
-        )
+        wiring = self._wirings.get((scope, material.technique_set)) if (material := _try(scope, name)) else None
         return (wiring.techniques.layer_uvs, wiring.techniques.layer_normals) if wiring else (0, 0)
 
     def programs_of(self, occasions: list[Occasion], *, fallback: bool) -> list[int]:
@@ -140,30 +126,20 @@ class Materials:
     def _name(self, name: str, complaint: str) -> None:
         if complaint and name.lower() not in self._named:
             self._named.add(name.lower())
-            self.notices.append(
-                printable(f"Material '{name}' is drawn with the built-in shader: {complaint}")
-            )
+            self.notices.append(printable(f"Material '{name}' is drawn with the built-in shader: {complaint}"))
 
     def _wiring(self, scope: Scope, name: str) -> Wiring:
         if (scope, name) not in self._wirings:
             self._wirings[scope, name] = Wiring(scope, _find(scope, TechniqueSet, name))
         return self._wirings[scope, name]
 
-    def _add_row(
-        self, scope: Scope, material: Material, wiring: Wiring, style: _Style, of_world: bool
-    ) -> int:
-        own = {texture.name_hash: texture for texture in material.textures} | {
-            built_in.COLOR_MAP: material.color_map
-        }
+    def _add_row(self, scope: Scope, material: Material, wiring: Wiring, style: _Style, of_world: bool) -> int:
+        own = {texture.name_hash: texture for texture in material.textures} | {built_in.COLOR_MAP: material.color_map}
         bindings = [self._textures.of_material(scope, own.get(name_hash)) for name_hash in wiring.textures]
         if material.name == STAND_IN:
             bindings = [(self._textures.plain(WHITE), POINT)]
         given = dict(
-            zip(
-                material.constants["name_hash"].tolist(),
-                map(tuple, material.constants["value"].tolist()),
-                strict=True,
-            )
+            zip(material.constants["name_hash"].tolist(), map(tuple, material.constants["value"].tolist()), strict=True)
         )
         given[built_in.BLENDING] = style.blending
         values = [given.get(name_hash, (0.0, 0.0, 0.0, 0.0)) for name_hash in wiring.constants]
@@ -182,29 +158,21 @@ class Materials:
             complaint = ""
             if wiring:
                 try:
-                    own = [
-                        self._own(material, wiring, occasion, of_world) for occasion in (*_LIGHTINGS, *_ADDED)
-                    ]
-                    techniques = self._styles.share(
-                        [*own, self._styles.rows[fallback + Occasion.CASTER].item()]
-                    )
+                    own = [self._own(material, wiring, occasion, of_world) for occasion in (*_LIGHTINGS, *_ADDED)]
+                    techniques = self._styles.share([*own, self._styles.rows[fallback + Occasion.CASTER].item()])
                 except DataError as error:
                     complaint = str(error)
             self._known_styles[key] = _Style(techniques, fallback, _blending(main), complaint)
         return self._known_styles[key]
 
-    def _own(
-        self, material: Material, wiring: Wiring, occasion: Occasion, of_world: bool
-    ) -> tuple[int, int, int]:
+    def _own(self, material: Material, wiring: Wiring, occasion: Occasion, of_world: bool) -> tuple[int, int, int]:
         if occasion in _ADDED:
             slots = [_ADDED[occasion]] * _takes_added_light(material)
         else:
             slots = [family + lighting for lighting in _LIGHTINGS[occasion] for family in self._families]
             slots += [*self._unlit, *[Slot.UNLIT] * _is_seen(material)]
         for slot in slots:
-            found = [
-                material.state(slot, number) for number in range(len(wiring.passes[slot][: MAX_PASSES + 1]))
-            ]
+            found = [material.state(slot, number) for number in range(len(wiring.passes[slot][: MAX_PASSES + 1]))]
             given = [state for state in found if state is not None]
             if len(given) > MAX_PASSES or 0 < len(given) < len(found):
                 raise DataError("its states do not match its passes")
@@ -215,9 +183,7 @@ class Materials:
 
     def _fallback(self, material: Material, main: np.void, lit: bool, of_world: bool) -> int:
         """Materials that ignore light fill the lit slots too, so only their shaders say whether they are `lit`."""
-        has_lit, has_emissive = (
-            material.state(slot) is not None for slot in (Slot.LIT + Lighting.SUN, Slot.EMISSIVE)
-        )
+        has_lit, has_emissive = (material.state(slot) is not None for slot in (Slot.LIT + Lighting.SUN, Slot.EMISSIVE))
         lit = lit and has_lit
         slots: list[int] = [Slot.LIT + occasion if lit else Slot.EMISSIVE for occasion in _LIGHTINGS]
         if material.sky:
@@ -234,13 +200,9 @@ class Materials:
                 return self.techniques.add(self._built_in[of_world], slot, [state], skinned=not of_world)
 
             rows = [add(slot, state) for slot in slots] or [NOTHING] * len(_LIGHTINGS)
-            rows += [
-                add(slot, states.as_added_light(state)) if added else NOTHING for slot in _ADDED.values()
-            ]
+            rows += [add(slot, states.as_added_light(state)) if added else NOTHING for slot in _ADDED.values()]
             caster = built_in.SOLID_CASTER if kept == states.NO_ALPHA_TEST else built_in.CUTOUT_CASTER
-            self._fallbacks[key] = self._styles.share(
-                [*rows, add(caster, states.as_caster(kept)) if kept else NOTHING]
-            )
+            self._fallbacks[key] = self._styles.share([*rows, add(caster, states.as_caster(kept)) if kept else NOTHING])
         return self._fallbacks[key]
 
 

@@ -59,22 +59,14 @@ class Models:
     def hidden_bones(self, handle: int, tags: Iterable[str]) -> np.ndarray:
         wanted, hidden = {tag.lower() for tag in tags}, np.zeros(_BONE_BITS, bool)
         if model := self._records.get(handle):
-            for bone, (name, parent) in enumerate(
-                zip(model.bone_names, model.bones["parent"].tolist(), strict=True)
-            ):
+            for bone, (name, parent) in enumerate(zip(model.bone_names, model.bones["parent"].tolist(), strict=True)):
                 hidden[bone] = name.lower() in wanted or (parent >= 0 and hidden[parent])
         return np.packbits(hidden, bitorder="little")
 
     def _add_row(
-        self,
-        mins: np.ndarray,
-        maxs: np.ndarray,
-        lods: list[tuple[float, int, int, int]],
-        bones: tuple[int, int],
+        self, mins: np.ndarray, maxs: np.ndarray, lods: list[tuple[float, int, int, int]], bones: tuple[int, int]
     ) -> int:
-        handle = self.table.append(
-            ((mins + maxs) / 2, (maxs - mins) / 2, self._lods.extend(lods), len(lods), *bones)
-        )
+        handle = self.table.append(((mins + maxs) / 2, (maxs - mins) / 2, self._lods.extend(lods), len(lods), *bones))
         self._library.model_count = self.table.count
         return handle
 

@@ -112,11 +112,7 @@ class Recipe:
         rows = []
         for stage, register, _, source, key in self.arguments:
             if source in TEXTURE_SOURCES:
-                found = (
-                    OWNED.get(key, (Owner.ENGINE, key))
-                    if source == Source.CODE_TEXTURE
-                    else (Owner.MATERIAL, key)
-                )
+                found = OWNED.get(key, (Owner.ENGINE, key)) if source == Source.CODE_TEXTURE else (Owner.MATERIAL, key)
                 is_cookie = found == OWNED[CodeTexture.LIGHT_ATTENUATION] and self.exposes
                 rows.append((unit_of(stage, register), *(_EXPOSED_COOKIE if is_cookie else found)))
         return rows
@@ -173,8 +169,7 @@ class Recipe:
         routing = self.scope.get(VertexDeclaration, self.declaration).routing
         used = {*_SKINNED, *(routing[semantic] for semantic in vertex.inputs if semantic in routing)}
         text = "".join(
-            f"layout(location = {source:d}) in vec4 stored_{source.name.lower()};\n"
-            for source in sorted(used)
+            f"layout(location = {source:d}) in vec4 stored_{source.name.lower()};\n" for source in sorted(used)
         )
         for semantic in vertex.inputs:
             source = routing.get(semantic)
@@ -211,6 +206,5 @@ class Recipe:
     def exposes(self) -> bool:
         """Whether it scales its result by the map's exposure, as Black Ops' shaders do."""
         return any(
-            source == Source.CODE_CONSTANT and key == CodeConstant.EXPOSURE
-            for *_, source, key in self.arguments
+            source == Source.CODE_CONSTANT and key == CodeConstant.EXPOSURE for *_, source, key in self.arguments
         )

@@ -26,9 +26,7 @@ def add_rooms(site: Site, given: Visibility, first_surface: int, roomless: np.nd
         site,
         cells=cells,
         members=members,
-        member_boxes=np.concatenate(
-            [site.boxes.rows[part][members].T for part in ("center", "half")], axis=None
-        ),
+        member_boxes=np.concatenate([site.boxes.rows[part][members].T for part in ("center", "half")], axis=None),
         clusters=clusters,
         nodes=given.nodes.view(CellNode.dtype),
         portals=given.portals.view(Portal.dtype),
@@ -70,9 +68,7 @@ def _memberships(site: Site, given: Visibility, first_surface: int) -> tuple[np.
 
     def listed(part: str, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         counts = given.cells[f"{part}_count"]
-        return np.repeat(np.arange(len(counts)), counts), rows[
-            span_rows(given.cells[f"first_{part}"], counts)
-        ]
+        return np.repeat(np.arange(len(counts)), counts), rows[span_rows(given.cells[f"first_{part}"], counts)]
 
     surface_cells, surfaces = listed("surface", given.surfaces - first_surface)
     model_cells, models = listed("static_model", given.static_models + site.surface_count)

@@ -10,18 +10,14 @@ _ADDED_LIGHT_KEY = SortKey.FIRST_DECAL - 1  # After all that is opaque, and unde
 _ALL = 0xFFFF
 
 
-def shadings_of(
-    materials: np.ndarray, techniques: np.ndarray, *, fallback: bool, bindless: bool
-) -> np.ndarray:
+def shadings_of(materials: np.ndarray, techniques: np.ndarray, *, fallback: bool, bindless: bool) -> np.ndarray:
     """Rows of Shading from the tables of `Materials`."""
     row, occasion = np.divmod(np.arange(len(materials) * OCCASIONS), OCCASIONS)
     material = materials[row]
     technique = techniques[material["fallback" if fallback else "techniques"] + occasion]
     reads, casting = technique["reads"], occasion == Occasion.CASTER
     own = reads & Reads.MATERIAL != 0
-    sort_key = np.select(
-        [casting, occasion >= Occasion.ADDED_SPOT], [0, _ADDED_LIGHT_KEY], material["sort_key"]
-    )
+    sort_key = np.select([casting, occasion >= Occasion.ADDED_SPOT], [0, _ADDED_LIGHT_KEY], material["sort_key"])
 
     shadings = np.zeros(len(row), Shading.dtype)
     for column in "first_pass", "pass_count", "reads":

@@ -55,12 +55,7 @@ def add_site(site: Site, scope: Scope, world: World, models: Models, materials: 
     first, count = world.brush_models[["first_surface", "surface_count"]][0].item()
     site.first_surface_mesh, site.surface_count, site.static_count = first_mesh + first, count, len(fixtures)
     link(site, hidden=np.zeros(len(fixtures) + MAX_PLACED, np.uint8))
-    add_rooms(
-        site,
-        world.visibility,
-        first,
-        _add_boxes(site, world, world.surfaces[first : first + count], fixtures),
-    )
+    add_rooms(site, world.visibility, first, _add_boxes(site, world, world.surfaces[first : first + count], fixtures))
     return Fixed(_add_instances(site, fixtures), brush_models, len(panes))
 
 
@@ -95,9 +90,9 @@ def _static_models(scope: Scope, world: World, models: Models, materials: Materi
     given, fixtures = world.static_models, _fixtures(len(world.static_models))
     for column in "origin", "axes", "scale", "mins", "maxs", "cull_distance", "casts_shadow":
         fixtures[column] = given[column]
-    fixtures["model"] = np.array(
-        [_fixed_model(scope, name, models, materials) for name in world.models], int
-    )[given["model"]]
+    fixtures["model"] = np.array([_fixed_model(scope, name, models, materials) for name in world.models], int)[
+        given["model"]
+    ]
     lighting = fixtures["lighting"]
     lighting["point"] = given["lighting_origin"]
     lighting["light"] = given["light"]
@@ -131,15 +126,9 @@ def _add_boxes(site: Site, world: World, surfaces: np.ndarray, fixtures: np.ndar
     boxes["center"][: len(mins)], boxes["half"][: len(mins)] = (mins + maxs) / 2, (maxs - mins) / 2
     sky = surfaces["sky"] != 0
     seen = (surfaces["group"] != SurfaceGroup.SHADOW_ONLY) & ~(sky & bool(world.sky_model))
-    of_surfaces = Use.SEEN * seen + ~sky * (
-        Use.SPOT_CASTER + Use.SUN_CASTER * (surfaces["casts_shadow"] != 0)
-    )
+    of_surfaces = Use.SEEN * seen + ~sky * (Use.SPOT_CASTER + Use.SUN_CASTER * (surfaces["casts_shadow"] != 0))
     of_fixtures = Use.SEEN + (fixtures["casts_shadow"] != 0) * (Use.SPOT_CASTER + Use.SUN_CASTER)
-    link(
-        site,
-        boxes=boxes,
-        uses=np.concatenate([of_surfaces, of_fixtures, np.zeros(MAX_PLACED)]).astype(np.uint8),
-    )
+    link(site, boxes=boxes, uses=np.concatenate([of_surfaces, of_fixtures, np.zeros(MAX_PLACED)]).astype(np.uint8))
     return np.pad(sky, (0, len(fixtures)))
 
 

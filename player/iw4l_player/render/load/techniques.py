@@ -49,22 +49,15 @@ class Wiring:
         for slot, *one_pass in techniques.passes.tolist():
             self.passes[slot].append(tuple(one_pass))
         arguments = techniques.arguments
-        self.arguments = np.stack(
-            [arguments[column] for column in ("stage", "register", "count", "source", "key")], 1
-        )
-        for source, places in (
-            (Source.MATERIAL_TEXTURE, self.textures),
-            (Source.MATERIAL_CONSTANT, self.constants),
-        ):
+        self.arguments = np.stack([arguments[column] for column in ("stage", "register", "count", "source", "key")], 1)
+        for source, places in ((Source.MATERIAL_TEXTURE, self.textures), (Source.MATERIAL_CONSTANT, self.constants)):
             named = arguments["source"] == source
             self.arguments[named, -1] = np.searchsorted(list(places), arguments["key"][named])
 
     @cached_property
     def lit(self) -> bool:
         """Whether any of its shaders reads baked light."""
-        textures, constants = (
-            set(self._keys(source)) for source in (Source.CODE_TEXTURE, Source.CODE_CONSTANT)
-        )
+        textures, constants = (set(self._keys(source)) for source in (Source.CODE_TEXTURE, Source.CODE_CONSTANT))
         return bool(textures & _BAKED_TEXTURES or constants & OF_OBJECT.keys())
 
     def _keys(self, source: Source) -> list[int]:
@@ -86,14 +79,10 @@ class Techniques:
         self._program_of: dict[Recipe, tuple[int, int, int, int]] = {}
         self._state_of: dict[bytes, int] = {}
 
-    def add(
-        self, wiring: Wiring, slot: int, states: Sequence[np.void], *, skinned: bool
-    ) -> tuple[int, int, int]:
+    def add(self, wiring: Wiring, slot: int, states: Sequence[np.void], *, skinned: bool) -> tuple[int, int, int]:
         """A row of TECHNIQUE, with a pass for each of the states."""
         names, passes, reads = wiring.techniques, [], 0
-        for (vertex, pixel, declaration, first, count), state in zip(
-            wiring.passes[slot], states, strict=True
-        ):
+        for (vertex, pixel, declaration, first, count), state in zip(wiring.passes[slot], states, strict=True):
             recipe = Recipe(
                 wiring.scope,
                 names.vertex_shaders[vertex],
@@ -105,9 +94,8 @@ class Techniques:
                 alpha_range(state),
                 Slot.ADDED_LIGHT <= slot < Slot.ADDED_LIGHT_CHARRED,
             )
-            program, first_sampled, sampled_count, pass_reads = self._program_of.get(
-                recipe
-            ) or self._add_program(recipe)
+            known = self._program_of.get(recipe)
+            program, first_sampled, sampled_count, pass_reads = known or self._add_program(recipe)
             passes.append((program, self._state(state), first_sampled, sampled_count))
             reads |= pass_reads
         return self.passes.share(passes), len(passes), reads

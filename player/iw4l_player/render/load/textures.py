@@ -94,9 +94,7 @@ class Textures:
     def ramp(self) -> int:
         """How a light fades when it names no image: evenly, to nothing at its radius."""
         fade = np.linspace(255, 0, 32).astype(np.uint8)
-        return self._add(
-            "ramp", Image("ramp", format=PixelFormat.L8, width=len(fade), height=1, levels=1, data=fade)
-        )
+        return self._add("ramp", Image("ramp", format=PixelFormat.L8, width=len(fade), height=1, levels=1, data=fade))
 
     def named(self, scope: Scope, name: str, stand_in: Color, shape: ImageShape = ImageShape.FLAT) -> int:
         key = scope, name.lower()
@@ -136,9 +134,7 @@ def _still_water() -> Image:
     """Room for the waves and their mips, which each frame fills."""
     levels = WAVE_SIDE.bit_length()
     texels = np.zeros(sum(4**level for level in range(levels)), np.uint8)
-    return Image(
-        "waves", format=PixelFormat.L8, width=WAVE_SIDE, height=WAVE_SIDE, levels=levels, data=texels
-    )
+    return Image("waves", format=PixelFormat.L8, width=WAVE_SIDE, height=WAVE_SIDE, levels=levels, data=texels)
 
 
 @cache

@@ -23,9 +23,7 @@ _FIRING_MS = 12_000  # Time for a countdown and a slow reload.
 def _local_match(session: Session) -> LocalMatch:
     match = session.require_match()
     if not isinstance(match, LocalMatch):
-        raise Iw4lError(
-            "A demo, or a match that you have joined, has no bots of its own. Only its host commands them."
-        )
+        raise Iw4lError("A demo, or a match that you have joined, has no bots of its own. Only its host commands them.")
     return match
 
 
@@ -54,9 +52,7 @@ def add(session: Session, count: int = 1) -> Waiting:
     if count < 0:
         raise Iw4lError("A number of bots cannot be negative. `bot kick` removes them.")
     if count > room:
-        raise Iw4lError(
-            f"There is room for {room} more, not for {count}: a match takes {MAX_PLAYERS} players."
-        )
+        raise Iw4lError(f"There is room for {room} more, not for {count}: a match takes {MAX_PLAYERS} players.")
     session.companion(Bots).add(match, count)
     return session.next_tick()
 

@@ -95,9 +95,7 @@ def play_demo(session: Session, name: str) -> Waiting:
         recorder.stop()
     file = DemoFile(path)
     install = session.options.install or file.install_in(Store(session.options.cache))
-    load = Load(
-        session, file.map_name, file.header.mode, lambda world: Replay(Demo(file, world)), install=install
-    )
+    load = Load(session, file.map_name, file.header.mode, lambda world: Replay(Demo(file, world)), install=install)
     yield from load.run()
     if file.cut_short:
         session.console.print(f"{file.name} was cut short, and plays up to the cut.")
@@ -148,9 +146,7 @@ def follow(session: Session, player: int | None = None) -> None:
     if player is None:
         player = min(present, key=lambda other: (other <= replay.watched, other), default=NOBODY)
     elif player not in present:
-        raise Iw4lError(
-            f"No player {player} at this point of the demo: there are {', '.join(map(str, present))}."
-        )
+        raise Iw4lError(f"No player {player} at this point of the demo: there are {', '.join(map(str, present))}.")
     replay.watched, session.eye = player, None
 
 
@@ -168,9 +164,7 @@ def free_camera(session: Session) -> None:
 def export(session: Session, name: str, start: str, end: str, fps: int = 20) -> None:
     """Save a range of the demo, as it is being watched, as a GIF or as a folder of PNG frames."""
     replay = _replay(session)
-    first, last = (
-        min(max(_tick_named(replay, time), replay.film.start), replay.film.end) for time in (start, end)
-    )
+    first, last = (min(max(_tick_named(replay, time), replay.film.start), replay.film.end) for time in (start, end))
     if not 1 <= fps <= 240 or last <= first:
         raise Iw4lError(
             "Give a range that lies within the demo and ends after it starts, and 1 to 240 frames a second."
@@ -178,9 +172,7 @@ def export(session: Session, name: str, start: str, end: str, fps: int = 20) -> 
     ticks = np.arange(first, last, replay.speed / fps / TICK)
     as_gif = name.lower().endswith(".gif")
     if as_gif and len(ticks) > MAX_GIF_FRAMES:
-        raise Iw4lError(
-            f"That is {len(ticks):,} frames, and a GIF takes {MAX_GIF_FRAMES}. Export to a folder instead."
-        )
+        raise Iw4lError(f"That is {len(ticks):,} frames, and a GIF takes {MAX_GIF_FRAMES}. Export to a folder instead.")
 
     path, screen, frames = named_file(name, "exports", ""), session.screen(), []
     replay.film.jump()

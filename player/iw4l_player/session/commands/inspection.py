@@ -35,9 +35,7 @@ def scope_with(session: Session, kind: type[Asset], name: str) -> tuple[Scope, s
 
 
 @commands.add("camera", "X Y Z YAW PITCH [HFOV]")
-def camera(
-    session: Session, x: float, y: float, z: float, yaw: float, pitch: float, fov: float | None = None
-) -> None:
+def camera(session: Session, x: float, y: float, z: float, yaw: float, pitch: float, fov: float | None = None) -> None:
     """Look through a free eye, without HUD or weapon. In a window the movement keys fly it."""
     session.require_match()
     if fov is not None and not 1 <= fov <= 170:
@@ -97,15 +95,7 @@ def dump(session: Session, name: str) -> None:
 
 @commands.add("trace", "X Y Z X Y Z point|player [all]")
 def run_trace(
-    session: Session,
-    x0: float,
-    y0: float,
-    z0: float,
-    x1: float,
-    y1: float,
-    z1: float,
-    shape: str,
-    what: str = "",
+    session: Session, x0: float, y0: float, z0: float, x1: float, y1: float, z1: float, shape: str, what: str = ""
 ) -> None:
     """Sweep a shot or a standing player through brushes and terrain; `all` adds brush and static models."""
     if shape.lower() not in ("point", "player") or what.lower() not in ("", "all"):

@@ -79,14 +79,10 @@ def status(session: Session) -> None:
     addresses = {guest.seat.player: str(guest.peer) for guest in hosting.guests if guest.seat}
     for player in match.state.players:
         if player.status != Status.ABSENT:
-            where = (
-                "you" if player.id == match.local else "bot" if player.bot else addresses.get(player.id, "")
-            )
+            where = "you" if player.id == match.local else "bot" if player.bot else addresses.get(player.id, "")
             ping = pings.get(player.id, "-")
             lines.append(f"{player.id:>2}  {player.score:>5}  {ping:>4}  {where:<22} {name_of(player)}")
-    lines += [
-        f"{'loading':>15}  {guest.peer!s:<22} {guest.name}" for guest in hosting.guests if not guest.seat
-    ]
+    lines += [f"{'loading':>15}  {guest.peer!s:<22} {guest.name}" for guest in hosting.guests if not guest.seat]
     session.console.print("\n".join(lines))
 
 

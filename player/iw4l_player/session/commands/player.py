@@ -142,9 +142,7 @@ def noclip(session: Session, on: bool | None = None) -> Waiting:
 
 
 @commands.add("tp", "X Y Z [YAW PITCH]")
-def teleport(
-    session: Session, x: float, y: float, z: float, yaw: float | None = None, pitch: float = 0
-) -> Waiting:
+def teleport(session: Session, x: float, y: float, z: float, yaw: float | None = None, pitch: float = 0) -> Waiting:
     """Put your feet at a place. If you are dead, you come back for it."""
     fields = destination(x, y, z, yaw, pitch)
     return order_alive(session.require_match(), own_player(session), Verb.TELEPORT, **fields)

@@ -4,9 +4,5 @@ from iw4l_player.session.pages import classes, friends, keys, play, rooms, setti
 from iw4l_player.ui.menus.rows import Pages
 
 PAGES = Pages(
-    {
-        name: page
-        for module in (play, friends, rooms, classes, settings, keys)
-        for name, page in module.pages.items()
-    }
+    {name: page for module in (play, friends, rooms, classes, settings, keys) for name, page in module.pages.items()}
 )

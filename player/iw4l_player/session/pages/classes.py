@@ -49,9 +49,7 @@ def class_list(session: Session, *_: str) -> Page:
         carried = [_about(arsenal, *item) for item in classes.slots(name).items() if item[1] != EMPTY]
         summary = "\n".join(row.label for row in carried)
         row = Row(name.title(), help=summary, picture=carried[0].picture if carried else None)
-        uses.append(
-            replace(row, command=f"menu back; {joined('class', name)}", chosen=name == classes.chosen)
-        )
+        uses.append(replace(row, command=f"menu back; {joined('class', name)}", chosen=name == classes.chosen))
         edits.append(replace(row, command=joined("menu", "class", name)))
     subtitle = "A change takes effect when you next spawn" if session.match else ""
     return Page("Class", [heading("Spawn as"), *uses, heading("Edit"), *edits], subtitle=subtitle)
@@ -70,9 +68,7 @@ def class_editor(session: Session, name: str = "", slot: str = "", family: str =
     for each, choice in classes.slots(name).items():
         about = _about(arsenal, each, choice)
         command = joined("menu", "class", name, each)
-        rows.append(
-            replace(about, label=_SLOT_TITLES[each], value=about.label, title=about.label, command=command)
-        )
+        rows.append(replace(about, label=_SLOT_TITLES[each], value=about.label, title=about.label, command=command))
     rows.insert(len(WEAPON_SLOTS), heading("Perks"))
     return Page(name, [heading("Weapons"), *rows], subtitle="Changes are saved as you make them")
 
@@ -88,9 +84,7 @@ def _choices(arsenal: Arsenal, classes: Classes, name: str, slot: str, family: s
         return replace(_about(arsenal, slot, choice), command=command, chosen=choice == current)
 
     if family:
-        rows = [
-            replace(pick(choice), value=_attachments(choice, family)) for choice in families.get(family, ())
-        ]
+        rows = [replace(pick(choice), value=_attachments(choice, family)) for choice in families.get(family, ())]
         return Page(rows[0].label if rows else family, rows, searchable=True)
     groups: dict[str, list[Row]] = {}
     for plain, forms in families.items():
@@ -101,10 +95,7 @@ def _choices(arsenal: Arsenal, classes: Classes, name: str, slot: str, family: s
         is_gun = slot in WEAPON_SLOTS[:2] and plain != EMPTY
         groups.setdefault(_KINDS[class_of(arsenal.definition(plain))] if is_gun else "", []).append(row)
     rows = [
-        row
-        for title in dict.fromkeys(_KINDS.values())
-        if title in groups
-        for row in (heading(title), *groups[title])
+        row for title in dict.fromkeys(_KINDS.values()) if title in groups for row in (heading(title), *groups[title])
     ]
     rows += [heading("Other")] * bool(rows) + groups[""]
     return Page(_SLOT_TITLES[slot], rows, searchable=slot in WEAPON_SLOTS)

@@ -25,9 +25,7 @@ def join(session: Session, *_: str) -> Page:
     if found:
         rows.append(heading("Nearby"))
         for at, advert in found:
-            rows.append(
-                Row(advert.name, joined("connect", at), advert.headline, f"{advert.summary}\nAt {at}.")
-            )
+            rows.append(Row(advert.name, joined("connect", at), advert.headline, f"{advert.summary}\nAt {at}."))
     return Page("Join a match", rows)
 
 
@@ -52,9 +50,7 @@ def host(session: Session, *_: str) -> Page:
     seated = [(guest, guest.seat.player) for guest in hosting.guests if guest.seat]
     if seated:
         rows.append(heading("Players"))
-        rows += [
-            Row(guest.name, joined("kick", player), "Kick", f"From {guest.peer}.") for guest, player in seated
-        ]
+        rows += [Row(guest.name, joined("kick", player), "Kick", f"From {guest.peer}.") for guest, player in seated]
     return Page("Host a match", rows, live=True)
 
 

@@ -40,21 +40,14 @@ def keys(session: Session, device: str = "keyboard", *_: str) -> Page:
         rows.append(Row("Gamepad", "menu keys gamepad", help="The left stick moves and the right one looks."))
     for group, commands in _GROUPS.items():
         rows += [heading(group), *(_binding_row(session, *item, pad) for item in commands.items())]
-    rows += [
-        heading("All"),
-        Row("Restore the defaults", "resetbinds", help="Of keys, mouse and gamepad alike."),
-    ]
+    rows += [heading("All"), Row("Restore the defaults", "resetbinds", help="Of keys, mouse and gamepad alike.")]
     return Page("Gamepad" if pad else "Controls", rows)
 
 
 def _binding_row(session: Session, command: str, label: str, pad: bool) -> Row:
     bindings = session.profile.bindings
-    bound = [
-        key for key, does in bindings.items() if (key in PAD) == pad and command in (does, *actions_in(does))
-    ]
-    others = {
-        key: " ".join(action for action in actions_in(bindings[key]) if action != command) for key in bound
-    }
+    bound = [key for key, does in bindings.items() if (key in PAD) == pad and command in (does, *actions_in(does))]
+    others = {key: " ".join(action for action in actions_in(bindings[key]) if action != command) for key in bound}
     return Row(
         label,
         value=", ".join(map(session.companion(Interface).label_of, bound)) or "-",

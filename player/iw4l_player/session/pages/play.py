@@ -45,28 +45,17 @@ def play(session: Session, *_: str) -> Page:
     less, more = neighbours(list(library.maps), chosen.name, "set", "menu_map")
     about = replace(_map_row(chosen), title=map_title(chosen.scope))
     rows = [
-        replace(
-            about, label="Start", value="", command=joined("map", chosen.name), help=_summary(session, chosen)
-        ),
+        replace(about, label="Start", value="", command=joined("map", chosen.name), help=_summary(session, chosen)),
         heading("Match"),
         replace(about, label="Map", value=about.label, command="menu maps", less=less, more=more),
         choice_row(
-            session,
-            "mode",
-            "Mode",
-            {name: mode.title for name, mode in modes().items()},
-            "How a match is won.",
+            session, "mode", "Mode", {name: mode.title for name, mode in modes().items()}, "How a match is won."
         ),
         *_limit_rows(session),
         heading("Players"),
         setting_row(session, "bots", "Bots"),
         choice_row(session, "bot_skill", "Bot skill", {"1": "Recruit", "2": "Regular", "3": "Veteran"}),
-        Row(
-            "Your class",
-            "menu classes",
-            settings.player_class.title(),
-            "The weapons and perks that you spawn with.",
-        ),
+        Row("Your class", "menu classes", settings.player_class.title(), "The weapons and perks that you spawn with."),
     ]
     return Page("New match", rows)
 
@@ -103,9 +92,7 @@ def _limit_rows(session: Session) -> list[Row]:
     name = session.settings.mode
     rules = mode_named(name if name in modes() else "dm").rules
     score, minutes = rules["score_limit"], rules["time_limit"] / MINUTE
-    scores = {
-        str(limit): str(limit) for limit in (max(round(score * factor), 1) for factor in _SCORE_FACTORS)
-    }
+    scores = {str(limit): str(limit) for limit in (max(round(score * factor), 1) for factor in _SCORE_FACTORS)}
     times = {str(limit): f"{limit} minutes" for limit in _MINUTES}
     own = str(MODES_OWN)
     return [

@@ -69,9 +69,7 @@ def settings(session: Session, *_: str) -> Page:
         setting_row(session, "perf", "Frame times"),
         heading("Picture"),
         choice_row(session, "r_msaa", "Anti-aliasing", _multiples(1, 2, 4, 8)),
-        choice_row(
-            session, "r_anisotropy", "Texture filtering", {"0": "Automatic"} | _multiples(1, 2, 4, 8, 16)
-        ),
+        choice_row(session, "r_anisotropy", "Texture filtering", {"0": "Automatic"} | _multiples(1, 2, 4, 8, 16)),
         choice_row(session, "r_texture_quality", "Texture quality", qualities),
         setting_row(session, "r_shadows", "Shadows"),
         choice_row(session, "r_shadow_size", "Shadow detail", shadows),

@@ -143,9 +143,7 @@ def _play_action(bodies: Choreography, state: State, player: Player, facts: Arra
 
 
 @subroutine
-def _play_event(
-    bodies: Choreography, state: State, player: Player, facts: Array[u8], cue: int, lasts: int
-) -> None:
+def _play_event(bodies: Choreography, state: State, player: Player, facts: Array[u8], cue: int, lasts: int) -> None:
     """The clip is stretched to `lasts` milliseconds, unless that is 0."""
     rule = _choose(bodies, facts, cue)
     if rule == _NO_RULE:

@@ -63,9 +63,7 @@ class Cast:
         self._scope = scope
 
     def digest(self) -> str:
-        digest = hashlib.sha256(
-            self.choreography.rules.rows.tobytes() + self.choreography.lines.rows.tobytes()
-        )
+        digest = hashlib.sha256(self.choreography.rules.rows.tobytes() + self.choreography.lines.rows.tobytes())
         for faction in self.factions:
             digest.update(faction.rig.bones.tobytes())
         if not self.stands_in:
@@ -99,9 +97,7 @@ class _Side:
 
         acceptable = (True,) if proven else (True, None)
         offered = filter(re.compile("|".join(map(translate, patterns)), re.IGNORECASE).match, self._models)
-        return max(
-            (name for name in offered if self._owns(_words(name)) in acceptable), key=merit, default=""
-        )
+        return max((name for name in offered if self._owns(_words(name)) in acceptable), key=merit, default="")
 
     def _owns(self, words: set[str]) -> bool | None:
         if words & names.AXIS_WORDS:
@@ -142,8 +138,7 @@ class _Tables:
         self._clips = [Clip()]
         scripts = parse_script(text), parse_script(FALLBACK_SCRIPT)
         self.items = {
-            cue: [item for script in scripts for item in self._playable(cue, script.get(cue, []))]
-            for cue in Cue
+            cue: [item for script in scripts for item in self._playable(cue, script.get(cue, []))] for cue in Cue
         }
         for cue, lender in _LENDERS.items():
             self.items[cue] += self.items[lender]
@@ -156,9 +151,7 @@ class _Tables:
             blocks.append(Block(first_rule=len(rules), rule_count=len(self.items[cue])))
             for item in self.items[cue]:
                 rules.append((item.allowed, len(lines), len(item.lines)))
-                lines += [
-                    (self.clip_rows[legs], self.clip_rows[torso], *rest) for legs, torso, *rest in item.lines
-                ]
+                lines += [(self.clip_rows[legs], self.clip_rows[torso], *rest) for legs, torso, *rest in item.lines]
         return Choreography(
             skeletons=[rig.skeleton for rig in rigs],
             clips=Clip.table(self._clips),

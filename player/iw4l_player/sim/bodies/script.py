@@ -45,9 +45,7 @@ def parse_script(text: str) -> dict[Cue, list[Item]]:
     aliases: Aliases = {}
     for name, alias, words in _DEFINE.findall(text):
         if name in _CONDITIONS:
-            aliases[_CONDITIONS[name], alias] = _values(
-                _CONDITIONS[name], words.replace(",", " ").split(), aliases
-            )
+            aliases[_CONDITIONS[name], alias] = _values(_CONDITIONS[name], words.replace(",", " ").split(), aliases)
     script: dict[Cue, list[Item]] = {}
     for headings, body in _innermost(text):
         *state, block, conditions = ["", *headings]
@@ -105,7 +103,5 @@ def _line(words: list[str]) -> Line | None:
         min(int(number), _LONGEST_MS) if (number := following.get(key, "")[:9]).isdecimal() else 0
         for key in ("duration", "blendtime")
     )
-    line = Line(
-        following.get("both") or following.get("legs", ""), following.get("torso", ""), duration, blend
-    )
+    line = Line(following.get("both") or following.get("legs", ""), following.get("torso", ""), duration, blend)
     return line if line.legs or line.torso else None

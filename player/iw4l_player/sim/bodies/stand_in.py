@@ -20,22 +20,10 @@ def _limbs(side: str, word: str, y: float) -> list[Limb]:
         return HitLocation[f"{word}_{name}"]
 
     return [
-        (
-            f"j_hip_{side}",
-            "j_mainroot",
-            (0, 4.2 * y, -2),
-            part("LEG_UPPER"),
-            ((-3.8, -3.6, -17), (3.8, 3.6, 0)),
-        ),
+        (f"j_hip_{side}", "j_mainroot", (0, 4.2 * y, -2), part("LEG_UPPER"), ((-3.8, -3.6, -17), (3.8, 3.6, 0))),
         (f"j_knee_{side}", f"j_hip_{side}", (0, 0, -17), part("LEG_LOWER"), ((-3.2, -3, -16), (3, 3, 0))),
         (f"j_ankle_{side}", f"j_knee_{side}", (0, 0, -16), part("FOOT"), ((-3.2, -2.8, -3), (8, 2.8, 0))),
-        (
-            f"j_shoulder_{side}",
-            "j_spine4",
-            (0, 10 * y, 5),
-            part("ARM_UPPER"),
-            ((-2.5, -2.2, -12), (2.5, 2.2, 2)),
-        ),
+        (f"j_shoulder_{side}", "j_spine4", (0, 10 * y, 5), part("ARM_UPPER"), ((-2.5, -2.2, -12), (2.5, 2.2, 2))),
         (f"j_elbow_{side}", f"j_shoulder_{side}", (0, 0, -12), part("ARM_LOWER"), ((-2, -2, -13), (2, 2, 0))),
     ]
 
@@ -70,9 +58,7 @@ def stand_in_model(look: int) -> Model:
     lod = _boxes(bones, look)
     positions = lod.vertices["position"]
     radius = float(np.linalg.norm(positions, axis=1).max())
-    return Model(
-        f"$stand_in_{look}", _NAMES, bones, (lod,), vec3(positions.min(0)), vec3(positions.max(0)), radius
-    )
+    return Model(f"$stand_in_{look}", _NAMES, bones, (lod,), vec3(positions.min(0)), vec3(positions.max(0)), radius)
 
 
 def _boxes(bones: np.ndarray, look: int) -> Lod:

@@ -15,18 +15,7 @@ from iw4l_player.sim.rules.scoring import announce_deed, award
 from iw4l_player.sim.space import touches, trace_box
 from iw4l_player.sim.state import Objective, Player, State
 from iw4l_player.sim.tables import Tables
-from iw4l_player.sim.terms import (
-    AIRSTRIKE,
-    NOBODY,
-    TICK_MS,
-    Hint,
-    Motion,
-    Phase,
-    SiteKind,
-    Stance,
-    Standing,
-    Status,
-)
+from iw4l_player.sim.terms import AIRSTRIKE, NOBODY, TICK_MS, Hint, Motion, Phase, SiteKind, Stance, Standing, Status
 from iw4l_player.sim.weapons.missiles import launch
 
 BOMB = 0  # Its row among the objectives. The targets follow.
@@ -39,8 +28,7 @@ DEED_POINTS = 500
 def bomb_and_targets(entities: Entities) -> list[Goal]:
     bombs = entities.where("targetname", "sd_bomb") or entities.where("targetname", "sd_bomb_pickup_trig")
     targets = [
-        Goal(SiteKind.TARGET, zone, zone.get("script_label", ""))
-        for zone in entities.where("targetname", "bombzone")
+        Goal(SiteKind.TARGET, zone, zone.get("script_label", "")) for zone in entities.where("targetname", "bombzone")
     ]
     return [Goal(SiteKind.BOMB, bombs[0]), *targets] if bombs and targets else []
 
@@ -151,10 +139,7 @@ MODE = Mode(
     "Search and Destroy",
     rules={"teams": True, "rounds": True, "score_limit": 4, "time_limit": 150_000, "kill_points": 500},
     spawns=("mp_tdm_spawn",),
-    starts=(
-        ("mp_sd_spawn_attacker", "mp_sd_spawn_defender"),
-        ("mp_tdm_spawn_allies_start", "mp_tdm_spawn_axis_start"),
-    ),
+    starts=(("mp_sd_spawn_attacker", "mp_sd_spawn_defender"), ("mp_tdm_spawn_allies_start", "mp_tdm_spawn_axis_start")),
     objects=("bombzone", "blocker"),
     goals=bomb_and_targets,
     referee=referee,

@@ -3,16 +3,7 @@
 from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import cross, dot, flat, heading, length, unit
 from iw4l_cache.native.vector import UP, ZERO
-from iw4l_cache.physique import (
-    HEIGHTS,
-    JUMP_SPEED,
-    LADDER_SPEED,
-    LEDGE_SPACING,
-    MANTLE_HEIGHT,
-    RADIUS,
-    STEPS,
-    WALKABLE,
-)
+from iw4l_cache.physique import HEIGHTS, JUMP_SPEED, LADDER_SPEED, LEDGE_SPACING, MANTLE_HEIGHT, RADIUS, STEPS, WALKABLE
 from iw4l_cache.records.collision import PLAYER_MASK, Contents, SurfaceFlags
 from iw4l_player.sim.events import Kind, announce_own
 from iw4l_player.sim.movement.slide import slide
@@ -60,9 +51,7 @@ def grasp_ladder(tables: Tables, state: State, player: Player, forward: float) -
 
 
 @subroutine
-def climb_ladder(
-    tables: Tables, state: State, player: Player, forward: float, right: float, jump: bool
-) -> None:
+def climb_ladder(tables: Tables, state: State, player: Player, forward: float, right: float, jump: bool) -> None:
     normal = player.hold
     if jump:
         player.motion, player.jump_spent, player.hold_again_at = Motion.AIR, True, state.time + _REGRASP_MS
@@ -85,9 +74,7 @@ def grasp_ledge(tables: Tables, state: State, player: Player) -> None:
     if wall.fraction == 1.0 or dot(wall.normal, ahead) > -0.5 or wall.surface_flags & LADDER:
         return
     if tables.marked_ledges:
-        mark = trace_box(
-            tables, state, origin, origin + ahead * _LEDGE_REACH, HEIGHTS[Stance.STAND], _LEDGE_MARK
-        )
+        mark = trace_box(tables, state, origin, origin + ahead * _LEDGE_REACH, HEIGHTS[Stance.STAND], _LEDGE_MARK)
         if mark.fraction == 1.0 and not mark.inside:
             return
     onward = ahead * (_LEDGE_REACH * wall.fraction) - unit(flat(wall.normal)) * RADIUS

@@ -16,18 +16,7 @@ from iw4l_player.sim.movement.slide import travel
 from iw4l_player.sim.space import trace_box, trace_player
 from iw4l_player.sim.state import Player, State, held_slot
 from iw4l_player.sim.tables import Tables
-from iw4l_player.sim.terms import (
-    FULL_HEALTH,
-    NOBODY,
-    TICK,
-    TICK_MS,
-    Action,
-    Cause,
-    Gait,
-    Motion,
-    Perk,
-    Stance,
-)
+from iw4l_player.sim.terms import FULL_HEALTH, NOBODY, TICK, TICK_MS, Action, Cause, Gait, Motion, Perk, Stance
 from iw4l_player.sim.weapons.spec import Spec
 
 _SLICK = int(SurfaceFlags.SLICK)
@@ -44,9 +33,7 @@ _RUNG = 32.0
 
 
 @subroutine
-def move_player(
-    tables: Tables, state: State, player: Player, buttons: int, forward: float, right: float
-) -> None:
+def move_player(tables: Tables, state: State, player: Player, buttons: int, forward: float, right: float) -> None:
     """`forward` and `right` run from -1 to 1."""
     if player.noclip:
         _fly(player, buttons, forward, right)
@@ -77,9 +64,7 @@ def move_player(
             _fall(tables, state, player, wish)
     _stride(state, player)
     gap = abs(EYES[player.stance] - player.eye)
-    eased = approach(
-        player.eye, EYES[player.stance], (_EYE_SPEED + clamp(gap - 20.0, 0.0, 20.0) * 2.0) * TICK
-    )
+    eased = approach(player.eye, EYES[player.stance], (_EYE_SPEED + clamp(gap - 20.0, 0.0, 20.0) * 2.0) * TICK)
     player.eye = clamp(eased, 4.0, HEIGHTS[Stance.STAND] + STEPS[Stance.STAND] * 0.5)
 
 
@@ -96,9 +81,7 @@ def _fly(player: Player, buttons: int, forward: float, right: float) -> None:
 def _change_stance(tables: Tables, state: State, player: Player, buttons: int) -> None:
     wanted: int = Stance.CROUCH if buttons & Button.CROUCH else Stance.STAND
     if buttons & Button.PRONE:
-        wanted = (
-            Stance.PRONE if player.motion == Motion.GROUND or player.stance == Stance.PRONE else Stance.CROUCH
-        )
+        wanted = Stance.PRONE if player.motion == Motion.GROUND or player.stance == Stance.PRONE else Stance.CROUCH
     while wanted < player.stance and not _can_rise(tables, state, player, HEIGHTS[wanted]):
         wanted += 1
     if wanted != player.stance:
@@ -140,9 +123,7 @@ def _wish(player: Player, spec: Spec, forward: float, right: float) -> Vec:
         return ZERO
     onward = forward * (1.0 if forward > 0.0 else -physique.BACK_SCALE)
     sideways = abs(right) * physique.STRAFE_SCALE
-    speed = (
-        physique.SPEED * physique.SPEED_SCALES[player.stance] * (onward if onward > sideways else sideways)
-    )
+    speed = physique.SPEED * physique.SPEED_SCALES[player.stance] * (onward if onward > sideways else sideways)
     speed *= spec.speed * mix(1.0, spec.aimed_speed, player.hands.aim)
     if player.sprinting:
         speed *= physique.SPRINT_SCALE

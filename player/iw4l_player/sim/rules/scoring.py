@@ -26,11 +26,7 @@ def credit_kill(state: State, killer: Player, victim: Player) -> None:
     if match.rules.teams:
         match.scores[killer.team] += match.rules.team_kill_points
         for helper in state.players:
-            if (
-                helper.id != killer.id
-                and helper.team == killer.team
-                and victim.wounds[helper.id] >= _ASSIST_DAMAGE
-            ):
+            if helper.id != killer.id and helper.team == killer.team and victim.wounds[helper.id] >= _ASSIST_DAMAGE:
                 helper.assists += 1
                 award(state, helper, match.rules.kill_points // _ASSIST_SHARE, Deed.ASSIST)
     if killer.status == Status.ALIVE:

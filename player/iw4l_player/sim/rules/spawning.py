@@ -13,18 +13,7 @@ from iw4l_player.sim.inputs import MAX_PITCH, Button
 from iw4l_player.sim.space import SIGHT_MASK, are_enemies, clear_line, eye_of, touches, trace_box
 from iw4l_player.sim.state import Player, State
 from iw4l_player.sim.tables import Spawn, Tables
-from iw4l_player.sim.terms import (
-    FULL_HEALTH,
-    LONG_AGO,
-    NOBODY,
-    Action,
-    Motion,
-    Phase,
-    SlotName,
-    Stance,
-    Status,
-    Team,
-)
+from iw4l_player.sim.terms import FULL_HEALTH, LONG_AGO, NOBODY, Action, Motion, Phase, SlotName, Stance, Status, Team
 from iw4l_player.sim.weapons.carrying import UNDER, begin, stock
 from iw4l_player.sim.weapons.spec import Trigger
 
@@ -147,9 +136,7 @@ def _merit(tables: Tables, state: State, player: Player, point: Spawn, to_beat: 
     eye = point.origin + UP * EYES[Stance.STAND]
     for other in state.players:
         threat = (
-            other.status == Status.ALIVE
-            and are_enemies(player, other)
-            and length(other.origin - eye) < _SIGHT_RANGE
+            other.status == Status.ALIVE and are_enemies(player, other) and length(other.origin - eye) < _SIGHT_RANGE
         )
         if threat and merit > to_beat and clear_line(tables, state, eye, eye_of(other), SIGHT_MASK):
             return merit - _SEEN

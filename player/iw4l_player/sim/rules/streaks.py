@@ -40,19 +40,13 @@ def use_streak(tables: Tables, state: State, player: Player) -> None:
                 other.radar_until = state.time + UAV_MS
     elif streak == Streak.PREDATOR:
         start = _under_the_sky(tables, state, eye_of(player))
-        speed = clamp(
-            (start.z - player.origin.z) / _SLOWEST_FALL_S, 100.0, tables.weapons[PREDATOR].flight.speed
-        )
+        speed = clamp((start.z - player.origin.z) / _SLOWEST_FALL_S, 100.0, tables.weapons[PREDATOR].flight.speed)
         player.yaw, player.pitch = yaw_of((tables.mins + tables.maxs) * 0.5 - start), 60.0
         player.view_resets += 1
-        player.steering = launch(
-            tables, state, player, PREDATOR, start, heading(player.yaw, player.pitch) * speed
-        )
+        player.steering = launch(tables, state, player, PREDATOR, start, heading(player.yaw, player.pitch) * speed)
     else:
         eye, way = eye_of(player), aim_of(player) * _FARTHEST_TARGET
-        target = (
-            eye + way * trace_line(tables, state, eye, eye + way, MISSILE_MASK).fraction - unit(way) * 16.0
-        )
+        target = eye + way * trace_line(tables, state, eye, eye + way, MISSILE_MASK).fraction - unit(way) * 16.0
         strike = state.strikes[0]
         for other_strike in state.strikes:
             strike = other_strike if other_strike.bombs < strike.bombs else strike

@@ -27,15 +27,12 @@ class Bodies:
         self._drawn_for: object = None
         self._drawn: list[Drawn] = []
         self._places = [
-            [(places[first], places[first + 1 : first + 4]) for first in (0, 4, 8)]
-            for places in self._rows["places"]
+            [(places[first], places[first + 1 : first + 4]) for first in (0, 4, 8)] for places in self._rows["places"]
         ]
 
     def pose(self, before: State, after: State, blend: float, skip: int = NOBODY) -> list[Drawn]:
         """The things are views of what posing rewrites, so the list is the same one until a figure changes."""
-        pose_figures(
-            self._choreography, before, after, float(blend), self._grip_rows, self._figures, self._matrix_rows
-        )
+        pose_figures(self._choreography, before, after, float(blend), self._grip_rows, self._figures, self._matrix_rows)
         key = self._states.tolist(), skip
         if key != self._drawn_for:
             shown = [(row, state) for row, (present, *state) in enumerate(key[0]) if present and row != skip]

@@ -33,12 +33,7 @@ class View(NamedTuple):
 
 
 def view_of(
-    world: World,
-    before: State,
-    after: State,
-    blend: float,
-    player: int,
-    angles: tuple[float, float] | None = None,
+    world: World, before: State, after: State, blend: float, player: int, angles: tuple[float, float] | None = None
 ) -> View:
     """`angles` are a pitch and yaw newer than the last tick's. Recoil and sway are added to them."""
     now, then = after.players[player], before.players[player]
@@ -46,10 +41,7 @@ def view_of(
         then = now
     if now.status != Status.ALIVE:
         return _over_the_body(world, after, now, mix(before.time, after.time, blend))
-    pitch, yaw = angles or (
-        mix(then.pitch, now.pitch, blend),
-        then.yaw + wrap_degrees(now.yaw - then.yaw) * blend,
-    )
+    pitch, yaw = angles or (mix(then.pitch, now.pitch, blend), then.yaw + wrap_degrees(now.yaw - then.yaw) * blend)
     if now.steering != NOBODY:
         start = (before if then.steering == now.steering else after).missiles[now.steering].origin
         if (missile := after.missiles[now.steering]).weapon:

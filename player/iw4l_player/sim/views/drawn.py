@@ -70,10 +70,7 @@ class WorldGun:
         hidden = self._hidden if loaded or not self._launcher else (*self._hidden, names.ROCKET_BONE)
         return [
             Drawn(self._model.name, *place, None, hidden, self._scope, lit_at=lit_at),
-            *(
-                Drawn(name, *place, bones, scope=self._scope, lit_at=lit_at)
-                for name, bones in self._attachments
-            ),
+            *(Drawn(name, *place, bones, scope=self._scope, lit_at=lit_at) for name, bones in self._attachments),
         ]
 
     def _mounted(self, extra: Model) -> np.ndarray | None:

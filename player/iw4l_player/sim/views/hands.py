@@ -137,11 +137,7 @@ class FirstPerson:
             if kit.rig is None:
                 continue
             self._animate(kit, kit.rig, hands, hand, time, view.aim)
-            apart = (
-                kit.weapon.number("dualWieldViewModelOffset") * (hand * 2 - 1)
-                if len(self._posed) > 1
-                else 0.0
-            )
+            apart = kit.weapon.number("dualWieldViewModelOffset") * (hand * 2 - 1) if len(self._posed) > 1 else 0.0
             offset = 0.0, apart + _SWING * sway * math.cos(turn), -_DIP * sway * math.sin(turn) ** 2
             kit.place = view.origin + np.dot(offset, axes), axes
             launcher = WEAPON_CLASSES[kit.spec.weapon_class] == "rocketlauncher"
@@ -170,9 +166,7 @@ class FirstPerson:
             if playing.animation and playing.began:
                 lasts = playing.lasts or playing.clip.seconds * 1000
                 notes = (
-                    note
-                    for note, at in playing.animation.notetracks
-                    if since < playing.began + at * lasts <= until
+                    note for note, at in playing.animation.notetracks if since < playing.began + at * lasts <= until
                 )
                 found += filter(None, map(kit.weapon.sound_of, notes))
         return found

@@ -13,15 +13,7 @@ from iw4l_player.sim.layout import middle_of_model
 from iw4l_player.sim.state import State
 from iw4l_player.sim.terms import NOBODY, SiteKind, Team
 from iw4l_player.sim.views.drawn import Drawn, world_gun
-from iw4l_player.sim.views.placing import (
-    ABSENT,
-    FIRST_OBJECTIVE,
-    FIRST_PICKUP,
-    FIRST_PROP,
-    THINGS,
-    Thing,
-    place_things,
-)
+from iw4l_player.sim.views.placing import ABSENT, FIRST_OBJECTIVE, FIRST_PICKUP, FIRST_PROP, THINGS, Thing, place_things
 from iw4l_player.sim.world import World
 
 

@@ -9,15 +9,7 @@ from iw4l_cache.native.structs import Array, Struct, i32
 from iw4l_cache.native.vector import UP, Quat, Vec
 from iw4l_player.sim.state import LooseProp, Missile, Pickup, State
 from iw4l_player.sim.tables import Tables
-from iw4l_player.sim.terms import (
-    MAX_LOOSE_PROPS,
-    MAX_MISSILES,
-    MAX_OBJECTIVES,
-    MAX_PICKUPS,
-    NOBODY,
-    SiteKind,
-    Standing,
-)
+from iw4l_player.sim.terms import MAX_LOOSE_PROPS, MAX_MISSILES, MAX_OBJECTIVES, MAX_PICKUPS, NOBODY, SiteKind, Standing
 from iw4l_player.sim.weapons.spec import Fires, Sticks
 
 # The things are the state's missiles, pickups, props and objectives, row for row.
@@ -36,13 +28,7 @@ class Thing(Struct):
 
 @kernel
 def place_things(
-    tables: Tables,
-    middles: Array[Vec],
-    before: State,
-    after: State,
-    blend: float,
-    watched: int,
-    things: Array[Thing],
+    tables: Tables, middles: Array[Vec], before: State, after: State, blend: float, watched: int, things: Array[Thing]
 ) -> None:
     """`middles` are those of the props' models."""
     steered = NOBODY if watched == NOBODY else after.players[watched].steering
@@ -68,9 +54,7 @@ def place_things(
 
 
 @subroutine
-def _place_missile(
-    thing: Thing, tables: Tables, then: Missile, now: Missile, blend: float, time: float
-) -> None:
+def _place_missile(thing: Thing, tables: Tables, then: Missile, now: Missile, blend: float, time: float) -> None:
     spec, pitch, velocity = tables.weapons[now.weapon], pitch_of(now.facing), now.velocity
     flies = velocity.x != 0.0 or velocity.y != 0.0 or velocity.z != 0.0
     if flies and spec.fires == Fires.THROWN and spec.flight.sticks != Sticks.TO_GROUND:

@@ -29,9 +29,7 @@ def fixed(world: World, state: State, room: int = MAX_PARTS) -> list[Drawn]:
     removed = np.unpackbits(state.scenery.removed.rows, bitorder="little")
     wear = state.scenery.destructibles.rows["wear"]
     wrecks = {
-        found.part: found.wreck
-        for row, found in enumerate(world.layout.destructibles)
-        if wear[row] == Wear.WRECKED
+        found.part: found.wreck for row, found in enumerate(world.layout.destructibles) if wear[row] == Wear.WRECKED
     }
     for row, parts in world.layout.bombed.items():
         if state.objectives[row].standing == Standing.DONE:
@@ -41,9 +39,7 @@ def fixed(world: World, state: State, room: int = MAX_PARTS) -> list[Drawn]:
         if wrecks.get(part):
             things.append(Drawn(wrecks[part], origin, axes))
         elif not (0 <= part < len(removed) and removed[part]):
-            things.append(
-                Drawn(model, origin, axes, hidden_tags=hidden, brush_model=0 if model else brush_model)
-            )
+            things.append(Drawn(model, origin, axes, hidden_tags=hidden, brush_model=0 if model else brush_model))
     return things[:room]
 
 

@@ -31,9 +31,7 @@ def update_aim(state: State, player: Player, spec: Spec, buttons: int) -> None:
     unrest = 1.0 if player.motion != Motion.GROUND else clamp(length(player.velocity) / SPEED, 0.0, 1.0)
     hands.bloom = clamp(hands.bloom + (spec.bloom_moving * unrest - bearing.bloom_decay) * TICK, 0.0, 1.0)
     hip = mix(bearing.spread_min, bearing.spread_max, hands.bloom)
-    hands.spread = mix(
-        hip * (_STEADY_AIM if player.perks & Perk.BULLETACCURACY else 1.0), spec.aimed_spread, hands.aim
-    )
+    hands.spread = mix(hip * (_STEADY_AIM if player.perks & Perk.BULLETACCURACY else 1.0), spec.aimed_spread, hands.aim)
 
     pull = mix(spec.hip_recoil.centring, spec.aimed_recoil.centring, hands.aim) * TICK
     pitch, pitch_speed = _recentre(hands.kick.x, hands.kick_speed.x, pull)

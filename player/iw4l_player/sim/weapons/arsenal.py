@@ -32,11 +32,7 @@ _BUILT_IN: dict[int, tuple[str, tuple[str, ...], dict[str, WeaponValue]]] = {
         names.PREDATOR_WEAPONS,
         _WARHEAD | {"projectileSpeed": 900, "projectileLifetime": 15, "explosionRadius": 450},
     ),
-    AIRSTRIKE: (
-        "airstrike",
-        names.AIRSTRIKE_WEAPONS,
-        _WARHEAD | {"projectileSpeed": 2400, "explosionRadius": 380},
-    ),
+    AIRSTRIKE: ("airstrike", names.AIRSTRIKE_WEAPONS, _WARHEAD | {"projectileSpeed": 2400, "explosionRadius": 380}),
 }
 
 

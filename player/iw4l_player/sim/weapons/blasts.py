@@ -20,14 +20,7 @@ _SCENERY_SPLASH = 6.0  # A grenade is enough for a car.
 
 @subroutine
 def splash(
-    tables: Tables,
-    state: State,
-    origin: Vec,
-    radius: float,
-    inner: float,
-    outer: float,
-    attacker: int,
-    weapon: int,
+    tables: Tables, state: State, origin: Vec, radius: float, inner: float, outer: float, attacker: int, weapon: int
 ) -> None:
     """Damage falls evenly from `inner` to `outer`, and walls stop it."""
     for player in state.players:

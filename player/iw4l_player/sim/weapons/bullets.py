@@ -40,26 +40,14 @@ _KNIFE_REACH, _LONG_KNIFE_REACH = 72.0, 128.0
 _KNIFE_CONE = 0.8  # A cosine.
 
 # How many inches of wood an inch of each surface is worth.
-_HARD = {
-    "concrete": 2.5,
-    "brick": 2.0,
-    "rock": 4.0,
-    "asphalt": 3.0,
-    "metal": 2.5,
-    "paintedmetal": 2.0,
-    "ceramic": 1.5,
-}
+_HARD = {"concrete": 2.5, "brick": 2.0, "rock": 4.0, "asphalt": 3.0, "metal": 2.5, "paintedmetal": 2.0, "ceramic": 1.5}
 _EARTH = dict.fromkeys(("dirt", "grass", "gravel", "mud", "sand", "ice", "default"), 2.5)
 _SOFT = dict.fromkeys(("cloth", "foliage", "glass", "paper", "cushion", "fruit", "plaster", "plastic"), 0.5)
-_TOUGHNESS = tuple(
-    (_HARD | _EARTH | _SOFT | {"riotshield": 100.0}).get(name, 1.0) for name in (*SURFACE_TYPES, "")
-)
+_TOUGHNESS = tuple((_HARD | _EARTH | _SOFT | {"riotshield": 100.0}).get(name, 1.0) for name in (*SURFACE_TYPES, ""))
 
 
 @subroutine
-def fire_bullet(
-    tables: Tables, state: State, shooter: Player, weapon: int, direction: Vec, seen_tick: int
-) -> None:
+def fire_bullet(tables: Tables, state: State, shooter: Player, weapon: int, direction: Vec, seen_tick: int) -> None:
     spec, eye = tables.weapons[weapon], eye_of(shooter)
     start, end = eye, eye + direction * spec.reach
     power, pierced = 1.0, 1 << shooter.id
@@ -99,9 +87,7 @@ def _damage_at(spec: Spec, distance: float) -> float:
         return spec.damage
     if distance >= spec.far_range:
         return spec.far_damage
-    return mix(
-        spec.damage, spec.far_damage, (distance - spec.near_range) / (spec.far_range - spec.near_range)
-    )
+    return mix(spec.damage, spec.far_damage, (distance - spec.near_range) / (spec.far_range - spec.near_range))
 
 
 @subroutine
@@ -111,9 +97,7 @@ def _first_body(
     victim, nearest, location = NOBODY, 1.0, 0
     for player in state.players:
         if player.status == Status.ALIVE and not ignored >> player.id & 1:
-            shielded = (
-                tables.weapons[held_slot(player).weapon].shields and player.hands.action != Action.STOWED
-            )
+            shielded = tables.weapons[held_slot(player).weapon].shields and player.hands.action != Action.STOWED
             pose = pose_as_seen(state, player, seen_tick)
             fraction, where = meet_body(tables.bodies, pose, shielded, start, end)
             if fraction < nearest:

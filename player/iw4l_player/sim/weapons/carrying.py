@@ -79,9 +79,7 @@ def give(tables: Tables, state: State, player: Player, weapon: int) -> None:
 
 @subroutine
 def can_load(slot: Slot, spec: Spec) -> bool:
-    return slot.reserve > 0 and (
-        slot.clip < spec.clip_size or (spec.akimbo and slot.left_clip < spec.clip_size)
-    )
+    return slot.reserve > 0 and (slot.clip < spec.clip_size or (spec.akimbo and slot.left_clip < spec.clip_size))
 
 
 @subroutine

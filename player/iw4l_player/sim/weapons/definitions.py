@@ -3,17 +3,7 @@
 from iw4l_cache.records.weapon import LOCATION_KEYS, Weapon
 from iw4l_player.sim import names
 from iw4l_player.sim.terms import Action
-from iw4l_player.sim.weapons.spec import (
-    GRIPS,
-    WEAPON_CLASSES,
-    Bearing,
-    Blast,
-    Fires,
-    Recoil,
-    Spec,
-    Sticks,
-    Trigger,
-)
+from iw4l_player.sim.weapons.spec import GRIPS, WEAPON_CLASSES, Bearing, Blast, Fires, Recoil, Spec, Sticks, Trigger
 
 # An action's timer, and what stands in for a zero.
 _TIMERS = {
@@ -44,12 +34,7 @@ _EFFECT_TIMERS = {
     Action.MELEE: ("meleeDelay", 80),
     Action.THROW: ("fireDelay", 100),
 }
-_FIRES = {
-    "bullet": Fires.BULLETS,
-    "projectile": Fires.PROJECTILES,
-    "grenade": Fires.THROWN,
-    "mine": Fires.THROWN,
-}
+_FIRES = {"bullet": Fires.BULLETS, "projectile": Fires.PROJECTILES, "grenade": Fires.THROWN, "mine": Fires.THROWN}
 _BURSTS = {"": 0, "full auto": 0, "minigun": 0, "2-round burst": 2, "3-round burst": 3, "4-round burst": 4}
 _BLASTS = {"flashbang": Blast.FLASH, "smoke": Blast.SMOKE, "none": Blast.NONE, "dud": Blast.NONE}
 _PENETRATION = {"small": 12.0, "medium": 24.0, "large": 36.0}
@@ -174,11 +159,7 @@ def _read_aim(spec: Spec, read: _Reader) -> None:
             bloom_decay=decay * read.amount(f"hipSpread{most}Decay", 1),
             sway=sway * read.amount(f"idle{steadied}Factor", 1),
         )
-        for least, most, steadied in (
-            ("Stand", "", ""),
-            ("Ducked", "Ducked", "Crouch"),
-            ("Prone", "Prone", "Prone"),
-        )
+        for least, most, steadied in (("Stand", "", ""), ("Ducked", "Ducked", "Crouch"), ("Prone", "Prone", "Prone"))
     )
     spec.hip_recoil, spec.aimed_recoil = (
         Recoil(

@@ -22,9 +22,7 @@ _DRY_FIRE_MS = 500
 
 
 @subroutine
-def handle_weapons(
-    tables: Tables, state: State, player: Player, buttons: int, pressed: int, seen_tick: int
-) -> None:
+def handle_weapons(tables: Tables, state: State, player: Player, buttons: int, pressed: int, seen_tick: int) -> None:
     hands = player.hands
     slot = hands.slots[hands.held]
     spec = tables.weapons[slot.weapon]
@@ -77,8 +75,7 @@ def _finish(state: State, player: Player, slot: Slot, spec: Spec, buttons: int) 
     if action == Action.PULL_PIN:
         holding = buttons & (Button.LETHAL if hands.held == SlotName.LETHAL else Button.TACTICAL) != 0
         burnt_down = (
-            spec.flight.cooks
-            and state.time + spec.effect_times[Action.THROW] >= hands.primed_at + spec.flight.fuse
+            spec.flight.cooks and state.time + spec.effect_times[Action.THROW] >= hands.primed_at + spec.flight.fuse
         )
         return _CARRY_ON if holding and not burnt_down else Action.THROW
     if Action.DROP <= action <= Action.ALT_DROP or action == Action.THROW:
@@ -207,9 +204,7 @@ def let_go(tables: Tables, state: State, player: Player) -> None:
     hands = player.hands
     slot = hands.slots[hands.held]
     flight = tables.weapons[slot.weapon].flight
-    in_hand = hands.action == Action.PULL_PIN or (
-        hands.action == Action.THROW and not hands.action_took_effect
-    )
+    in_hand = hands.action == Action.PULL_PIN or (hands.action == Action.THROW and not hands.action_took_effect)
     if in_hand and flight.cooks and state.time >= hands.primed_at:
         row = launch(tables, state, player, slot.weapon, middle_of(player), -UP)
         state.missiles[row].explodes_at = hands.primed_at + flight.fuse

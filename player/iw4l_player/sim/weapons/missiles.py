@@ -117,9 +117,7 @@ def _fly(tables: Tables, state: State, missile: Missile, flight: Flight) -> None
 
 
 @subroutine
-def _land(
-    state: State, missile: Missile, flight: Flight, normal: Vec, surface_flags: int, victim: int
-) -> None:
+def _land(state: State, missile: Missile, flight: Flight, normal: Vec, surface_flags: int, victim: int) -> None:
     speed = -dot(missile.velocity, normal)
     if speed > _AUDIBLE_BOUNCE:
         event = announce(state, Kind.BOUNCE, missile.owner, 0)
@@ -137,9 +135,7 @@ def _land(
         clear(missile)
     elif flight.sticks == Sticks.ANYWHERE and not surface_flags & SKY:
         missile.velocity, missile.stuck_to, missile.resting = ZERO, victim, victim == NOBODY
-    elif dot(normal, normal) == 0.0 or (
-        on_floor and (flight.sticks or length(missile.velocity) < _RESTING_SPEED)
-    ):
+    elif dot(normal, normal) == 0.0 or (on_floor and (flight.sticks or length(missile.velocity) < _RESTING_SPEED)):
         missile.velocity, missile.facing, missile.resting = ZERO, unit(flat(missile.facing)), True
 
 

@@ -41,13 +41,7 @@ class Hud:
         return now
 
     def draw(
-        self,
-        canvas: Canvas,
-        now: Instant,
-        caption: str,
-        scores: bool,
-        pings: Mapping[int, int],
-        chat: Sequence[Remark],
+        self, canvas: Canvas, now: Instant, caption: str, scores: bool, pings: Mapping[int, int], chat: Sequence[Remark]
     ) -> None:
         match = now.match
         phase = match.phase

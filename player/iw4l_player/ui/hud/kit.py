@@ -7,19 +7,7 @@ from iw4l_player.sim.world import World
 from iw4l_player.ui.canvas import Canvas
 from iw4l_player.ui.hud.instant import Instant
 from iw4l_player.ui.lore import STREAK_TITLES, streak_art, weapon_art, weapon_title
-from iw4l_player.ui.theme import (
-    ACCENT,
-    CENTRE,
-    DIM,
-    ENEMY,
-    INK,
-    MARGIN,
-    PANEL,
-    RIGHT,
-    TEXT,
-    Style,
-    faded,
-)
+from iw4l_player.ui.theme import ACCENT, CENTRE, DIM, ENEMY, INK, MARGIN, PANEL, RIGHT, TEXT, Style, faded
 
 _WIDTH, _HEIGHT = 330, 84
 _LOW_AMMUNITION, _LOW_HEALTH = 0.25, 40
@@ -44,9 +32,7 @@ def draw_kit(canvas: Canvas, now: Instant, player: Player) -> None:
         canvas.keep(draw_advice, *advice)
 
 
-def _advice(
-    now: Instant, player: Player, weapon: int, clip: int, left: int, reserve: int
-) -> tuple[str, str] | None:
+def _advice(now: Instant, player: Player, weapon: int, clip: int, left: int, reserve: int) -> tuple[str, str] | None:
     arsenal = now.world.arsenal
     if player.hint in _TASKS:
         return now.key_for("+activate"), f"Hold to {_TASKS[Hint(player.hint)][0]}"
@@ -86,13 +72,7 @@ def _progress(canvas: Canvas, words: str, share: float) -> None:
 
 
 def _weapon(
-    canvas: Canvas,
-    world: World,
-    number: int,
-    clip: int,
-    left_clip: int,
-    reserve: int,
-    *equipment: tuple[int, int],
+    canvas: Canvas, world: World, number: int, clip: int, left_clip: int, reserve: int, *equipment: tuple[int, int]
 ) -> None:
     arsenal, right, top = world.arsenal, canvas.width - MARGIN, canvas.height - MARGIN - _HEIGHT
     canvas.rect(canvas.width - _WIDTH - 110, top, _WIDTH + 110, _HEIGHT, PANEL, canvas.sprite("fade in"))
@@ -109,17 +89,13 @@ def _weapon(
     canvas.text(right, top + 16, weapon_title(scope, weapon).upper(), Style.CAPTION, TEXT, RIGHT, _WIDTH)
     x = right - canvas.text(right, top + 57, f"/ {reserve}", Style.ROW, DIM if reserve else ENEMY, RIGHT) - 8
     color = ENEMY if clip < spec.clip_size * _LOW_AMMUNITION else TEXT
-    x -= canvas.text(
-        x, top + 48, f"{left_clip} | {clip}" if spec.akimbo else str(clip), Style.TITLE, color, RIGHT
-    )
+    x -= canvas.text(x, top + 48, f"{left_clip} | {clip}" if spec.akimbo else str(clip), Style.TITLE, color, RIGHT)
     art = weapon_art(scope, weapon)
     canvas.icon(art, min(x - 14, right - 135), top + 48, min(56, 130 / art.aspect), TEXT, RIGHT)
     canvas.bar(right - 120, top + 74, 120, 3, clip / max(spec.clip_size, 1), color)
 
 
-def _vitals(
-    canvas: Canvas, world: World, health: int, ready: int, run: int, key: str, carrying: bool
-) -> None:
+def _vitals(canvas: Canvas, world: World, health: int, ready: int, run: int, key: str, carrying: bool) -> None:
     top = canvas.height - MARGIN - _HEIGHT
     canvas.rect(0, top, _WIDTH + 50, _HEIGHT, PANEL, canvas.sprite("fade"))
     color = ENEMY if health <= _LOW_HEALTH else TEXT

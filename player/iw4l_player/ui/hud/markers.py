@@ -110,11 +110,7 @@ class Lens:
         ahead, up = level * cos_pitch - z * sin_pitch, level * sin_pitch + z * cos_pitch
         if ahead < 1:
             return math.copysign(1e6, right), self._middle[1], ahead
-        return (
-            self._middle[0] + right * self._focus / ahead,
-            self._middle[1] - up * self._focus / ahead,
-            ahead,
-        )
+        return (self._middle[0] + right * self._focus / ahead, self._middle[1] - up * self._focus / ahead, ahead)
 
 
 def draw_in_world(canvas: Canvas, now: Instant, player: Player, markers: list[Marker]) -> None:

@@ -37,9 +37,7 @@ class Minimap:
         for who, (x, y, _), _, _, heard_at, hidden in now.enemies:
             when = heard_at if swept_at is None or hidden else max(swept_at, heard_at)
             if time - when < SHOT_MS:
-                self._contacts[who] = (
-                    earlier[who] if who in earlier and earlier[who][2] == when else (x, y, when)
-                )
+                self._contacts[who] = earlier[who] if who in earlier and earlier[who][2] == when else (x, y, when)
 
     def draw(self, canvas: Canvas, now: Instant, player: Player, markers: list[Marker]) -> None:
         self._notice(now, player)
@@ -63,9 +61,7 @@ class Minimap:
         for mate in now.mates:
             canvas.stamp("arrow", *place(mate.origin[0], mate.origin[1]), 13, FRIEND, yaw - mate.yaw)
         for enemy_x, enemy_y, when in self._contacts.values():
-            color = (
-                ENEMY if now.time - when < SHOT_MS / 2 else faded(ENEMY, 2 - 2 * (now.time - when) / SHOT_MS)
-            )
+            color = ENEMY if now.time - when < SHOT_MS / 2 else faded(ENEMY, 2 - 2 * (now.time - when) / SHOT_MS)
             canvas.stamp("disc", *place(enemy_x, enemy_y), 11, color)
         canvas.keep_at(*place(self.plan.north[0] * _FAR_AWAY, self.plan.north[1] * _FAR_AWAY), _draw_north)
         canvas.keep(_draw_own_arrow)

@@ -69,9 +69,7 @@ class News:
                 self._deed = Deed(event.detail).name
             case Kind.JOIN | Kind.LEAVE if event.player != watched and event.tick > 1:
                 if (who := _named(now, event.player)).text:
-                    self.feed.append(
-                        (when, (who, Words("joined" if event.kind == Kind.JOIN else "left", DIM)))
-                    )
+                    self.feed.append((when, (who, Words("joined" if event.kind == Kind.JOIN else "left", DIM))))
             case Kind.STREAK_EARNED if event.player == watched and event.detail < len(STREAK_TITLES):
                 self._announce(when, f"{STREAK_TITLES[event.detail]} ready", ACCENT)
             case Kind.STREAK_USED if event.detail < len(STREAK_TITLES):

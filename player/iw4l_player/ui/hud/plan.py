@@ -47,8 +47,6 @@ class Plan:
             pixels = rgba(image)
         else:
             steps = ((np.arange(_SURVEY_SIDE) + 0.5) / _SURVEY_SIDE - 0.5) * self.span
-            pixels = survey(
-                self._world.tables, (np.dstack(np.meshgrid(steps, steps)) + self._centre) @ self._axes
-            )
+            pixels = survey(self._world.tables, (np.dstack(np.meshgrid(steps, steps)) + self._centre) @ self._axes)
         rows, columns = (math.ceil(side * _BORDER) for side in pixels.shape[:2])
         return np.pad(pixels, ((rows, rows), (columns, columns), (0, 0)))

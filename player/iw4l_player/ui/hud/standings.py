@@ -77,9 +77,7 @@ def _clock(canvas: Canvas, seconds: int | None, ours: int, theirs: int, limit: i
 
 def _flags(canvas: Canvas, *badges: Badge) -> None:
     for row, badge in enumerate(badges):
-        canvas.keep_at(
-            canvas.width / 2 + (row - (len(badges) - 1) / 2) * 38, MARGIN + 60, draw_badge, badge, 28
-        )
+        canvas.keep_at(canvas.width / 2 + (row - (len(badges) - 1) / 2) * 38, MARGIN + 60, draw_badge, badge, 28)
 
 
 def draw_phase(canvas: Canvas, now: Instant, raised: bool) -> None:
@@ -166,9 +164,7 @@ def _board(canvas: Canvas, world: World, own_team: int, scores: tuple[int, ...],
     left, y = (canvas.width - _BOARD_WIDTH) / 2, max((canvas.height - height) / 2 - 60, 112)
     canvas.rect(left, y, _BOARD_WIDTH, height + 8, faded(INK, 0.93))
     canvas.rect(left, y, _BOARD_WIDTH, 2, ACCENT)
-    canvas.text(
-        left + 16, y + 24, f"{world.mode.title}  /  {map_title(world.scope)}", Style.BODY, TEXT, room=340
-    )
+    canvas.text(left + 16, y + 24, f"{world.mode.title}  /  {map_title(world.scope)}", Style.BODY, TEXT, room=340)
     _figures(canvas, left, y + 25, _COLUMNS, Style.CAPTION, DIM)
     y += 46
     for team in teams:
@@ -181,9 +177,7 @@ def _board(canvas: Canvas, world: World, own_team: int, scores: tuple[int, ...],
             y += _TEAM_ROW
         for row, entry in enumerate(entry for entry in entries if entry.team == team):
             color = ACCENT if entry.own else TEXT if entry.alive else DIM
-            canvas.rect(
-                left, y, _BOARD_WIDTH, _ROW, faded(ACCENT, 0.13) if entry.own else faded(WHITE, row % 2 / 28)
-            )
+            canvas.rect(left, y, _BOARD_WIDTH, _ROW, faded(ACCENT, 0.13) if entry.own else faded(WHITE, row % 2 / 28))
             if not entry.alive:
                 canvas.stamp("skull", left + 24, y + _ROW / 2, 15, DIM)
             canvas.text(left + 42, y + _ROW / 2, entry.name, Style.BODY, color, room=300)
@@ -191,8 +185,6 @@ def _board(canvas: Canvas, world: World, own_team: int, scores: tuple[int, ...],
             y += _ROW
 
 
-def _figures(
-    canvas: Canvas, left: float, y: float, figures: tuple[int | str, ...], style: Style, color: Color
-) -> None:
+def _figures(canvas: Canvas, left: float, y: float, figures: tuple[int | str, ...], style: Style, color: Color) -> None:
     for column, figure in enumerate(figures, 1 - len(_COLUMNS)):
         canvas.text(left + _BOARD_WIDTH - 16 + column * 80, y, str(figure), style, color, RIGHT)

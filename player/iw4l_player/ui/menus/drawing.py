@@ -48,18 +48,14 @@ def draw_menu(canvas: Canvas, menu: Menu, can_leave: bool, by_pad: bool) -> None
         canvas.keep(_row, row, y, selected, editing)
         if selected and menu.field:
             field = menu.field
-            draw_field(
-                canvas, CONTROL_LEFT, y, CONTROL_RIGHT - CONTROL_LEFT, field.text, field.caret, Style.BODY
-            )
+            draw_field(canvas, CONTROL_LEFT, y, CONTROL_RIGHT - CONTROL_LEFT, field.text, field.caret, Style.BODY)
         elif editing:
             canvas.text(CONTROL_RIGHT, y, "Press a key or button", Style.BODY, ACCENT, RIGHT)
     if len(menu.rows) > ROWS_SHOWN:
         track = ROWS_SHOWN * ROW_HEIGHT
         thumb = max(track * ROWS_SHOWN / len(menu.rows), 16)
         canvas.rect(LEFT + WIDTH + 10, TOP, 3, track, RULE)
-        canvas.rect(
-            LEFT + WIDTH + 10, TOP + (track - thumb) * place.first / (len(menu.rows) - ROWS_SHOWN), 3, thumb
-        )
+        canvas.rect(LEFT + WIDTH + 10, TOP + (track - thumb) * place.first / (len(menu.rows) - ROWS_SHOWN), 3, thumb)
     if menu.row:
         canvas.keep(_card, menu.row)
     else:
@@ -89,9 +85,7 @@ def _row(canvas: Canvas, row: Row, y: float, selected: bool, editing: bool) -> N
         canvas.text(CONTROL_LEFT + span / 2, y, row.value, Style.BODY, detail, CENTRE, span - 36)
     elif not editing:
         taken = canvas.text(CONTROL_RIGHT, y, row.value, Style.BODY, detail, RIGHT, span)
-    width = canvas.text(
-        LEFT + 16, y, row.label, Style.ROW, color, room=WIDTH - 54 - taken + 14 * (not row.chosen)
-    )
+    width = canvas.text(LEFT + 16, y, row.label, Style.ROW, color, room=WIDTH - 54 - taken + 14 * (not row.chosen))
     if row.chosen:
         canvas.stamp("disc", LEFT + 28 + width, y, 9, ACCENT)
 
@@ -124,9 +118,7 @@ def _card(canvas: Canvas, row: Row) -> None:
 def _footer(canvas: Canvas, can_leave: bool, by_pad: bool, can_delete: bool) -> None:
     keys = ("B", "A", "X") if by_pad else ("ESC", "ENTER", "DEL")
     x: float = LEFT
-    for key, meaning, applies in zip(
-        keys, ("Back", "Select", "Clear"), (can_leave, True, can_delete), strict=True
-    ):
+    for key, meaning, applies in zip(keys, ("Back", "Select", "Clear"), (can_leave, True, can_delete), strict=True):
         if applies:
             x += draw_key(canvas, x, FOOTER, key) + 8
             x += canvas.text(x, FOOTER, meaning, Style.BODY, DIM) + 28

@@ -18,15 +18,7 @@ _PAD_KEYS = {
     "pad_up": "up", "pad_down": "down", "pad_left": "left", "pad_right": "right", "pad_a": "enter",
     "pad_b": "escape", "pad_x": "delete", "pad_lb": "page_up", "pad_rb": "page_down",
 }  # fmt: skip
-_MOVES = {
-    "up": -1,
-    "down": 1,
-    "tab": 1,
-    "page_up": -ROWS_SHOWN,
-    "page_down": ROWS_SHOWN,
-    "home": -9999,
-    "end": 9999,
-}
+_MOVES = {"up": -1, "down": 1, "tab": 1, "page_up": -ROWS_SHOWN, "page_down": ROWS_SHOWN, "home": -9999, "end": 9999}
 _MOST_TYPED = 120
 
 

@@ -51,9 +51,7 @@ def _rotation_kind(values: np.ndarray) -> int:
 def _translation_form(values: np.ndarray) -> tuple[int, list[np.ndarray], np.ndarray | None]:
     """A track's kind, what it adds to the floats, and its steps if it is keyed."""
     if len(values) == 1:
-        return (
-            (kinds.CONSTANT_TRANSLATION, [values], None) if values.any() else (kinds.NO_TRANSLATION, [], None)
-        )
+        return (kinds.CONSTANT_TRANSLATION, [values], None) if values.any() else (kinds.NO_TRANSLATION, [], None)
     least, step, steps = quantise(values)
     return kinds.KEYED_BYTES if steps.itemsize == 1 else kinds.KEYED_SHORTS, [least, step], steps
 

@@ -11,9 +11,7 @@ from iw4l_converter.games.common.authoring.draft import Draft, Entries, Struct
 def write_animation(animation: Animation, draft: Draft) -> Entries:
     struct = animation_struct(animation)
     root = struct["root_motion"] or {}
-    flags = LOOPS * animation.looping | (
-        HAS_ROOT_TILT if "rotation" in root else HAS_ROOT_MOTION * bool(root)
-    )
+    flags = LOOPS * animation.looping | (HAS_ROOT_TILT if "rotation" in root else HAS_ROOT_MOTION * bool(root))
     yield "xanim", struct | {"flags": flags}
 
 

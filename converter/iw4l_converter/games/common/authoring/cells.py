@@ -28,9 +28,7 @@ class CellWriter:
         within = np.zeros((world.brush_models["surface_count"][0], len(cells)), bool)
         rows = self.visibility.surfaces[span_rows(cells["first_surface"], cells["surface_count"])]
         within[rows, np.repeat(np.arange(len(cells)), cells["surface_count"])] = True
-        self.run_cells, runs, self.run_lengths = np.unique(
-            within, axis=0, return_inverse=True, return_counts=True
-        )
+        self.run_cells, runs, self.run_lengths = np.unique(within, axis=0, return_inverse=True, return_counts=True)
         self.run_starts = span_starts(self.run_lengths)
         self.sorted_surfaces = np.argsort(runs, kind="stable")
 
@@ -76,9 +74,7 @@ class CellWriter:
         """A root with a leaf for each run and one for the static models."""
         leaves = [self.run(run) for run in runs]
         if len(models := self.part(cell, "static_model")):
-            leaves.append(
-                {"bounds": self.box_around(self.world.static_models[models]), "static_models": models}
-            )
+            leaves.append({"bounds": self.box_around(self.world.static_models[models]), "static_models": models})
         # The games take a node that is wholly in view by its own lists, which this root does not have.
         root = {
             "bounds": stored_box(self.draft.game, [-_WORLD_LIMIT] * 3, [_WORLD_LIMIT] * 3),

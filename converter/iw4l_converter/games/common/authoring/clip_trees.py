@@ -25,14 +25,7 @@ _MAX_SEGMENT = 0xFF
 
 # A run of triangles, or of such runs.
 GROUP = np.dtype(
-    [
-        ("mins", "f4", 3),
-        ("maxs", "f4", 3),
-        ("material", "i4"),
-        ("submodel", "i4"),
-        ("first", "i4"),
-        ("count", "i4"),
-    ]
+    [("mins", "f4", 3), ("maxs", "f4", 3), ("material", "i4"), ("submodel", "i4"), ("first", "i4"), ("count", "i4")]
 )
 
 
@@ -69,10 +62,7 @@ class ClipTrees:
         segments = np.minimum(lowest // VERTEX_SEGMENT, _MAX_SEGMENT * segmented)
         order = np.argsort(partitions["first"])
         indices = indices - VERTEX_SEGMENT * np.repeat(segments[order], partitions["count"][order])[:, None]
-        require(
-            indices.max(initial=0) <= _MAX_INDEX,
-            "the collision triangles' vertices lie too far apart for a zone",
-        )
+        require(indices.max(initial=0) <= _MAX_INDEX, "the collision triangles' vertices lie too far apart for a zone")
         columns = {"first_triangle": partitions["first"], "triangle_count": partitions["count"]}
         return indices, columns | ({"vertex_segment": segments} if segmented else {})
 
@@ -91,12 +81,7 @@ class ClipTrees:
             "contents": np.array([0, *(struct["brush_contents"] for struct in structs)]),
         }
         roots = self.trees[np.concatenate([leaf.trees for leaf in leaves])]
-        return (
-            structs,
-            np.concatenate([leaf.brushes for leaf in leaves]),
-            brush_nodes,
-            self._terrain_nodes(roots),
-        )
+        return (structs, np.concatenate([leaf.brushes for leaf in leaves]), brush_nodes, self._terrain_nodes(roots))
 
     def _terrain_nodes(self, roots: np.ndarray) -> Struct:
         nodes = np.concatenate([roots, self.partitions])
@@ -121,9 +106,7 @@ class ClipTrees:
         }
 
     def _owned_by(self, submodel: int) -> Leaf:
-        return Leaf(
-            *(np.flatnonzero(table["submodel"] == submodel) for table in (self.collision.brushes, self.trees))
-        )
+        return Leaf(*(np.flatnonzero(table["submodel"] == submodel) for table in (self.collision.brushes, self.trees)))
 
     def _split(self, held: Leaf, depth: int) -> int:
         """Adds a node or a leaf, and returns it as a node's child. The root is always a node."""

@@ -95,9 +95,7 @@ class CollisionWriter:
             | {"glass_piece": brushes["glass"] + 1, "axial_materials": brushes["axial_materials"]},
             "brush_bounds": self.boxes(brushes),
             "brush_contents": brushes["contents"],
-            "static_model_nodes": [
-                {"bounds": stored_box(self.draft.game, *around), "child_count": len(statics)}
-            ],
+            "static_model_nodes": [{"bounds": stored_box(self.draft.game, *around), "child_count": len(statics)}],
         }
 
     def materials(self) -> Struct:

@@ -23,9 +23,7 @@ from iw4l_converter.games.common.effects import MS_PER_SECOND
 _VISUAL_FIELDS = {"material": "material", "xmodel": "model", "fx": "effect", "sound": "sound"}
 
 
-def write_effect(
-    effect: Effect, draft: Draft, kinds: Sequence[ElementKind] = effects.ELEMENT_KINDS
-) -> Entries:
+def write_effect(effect: Effect, draft: Draft, kinds: Sequence[ElementKind] = effects.ELEMENT_KINDS) -> Entries:
     looping, once, emitted = np.bincount(effect.elements["spawning"], minlength=len(Spawning)).tolist()
     order = np.argsort(effect.elements["spawning"], kind="stable").tolist()
     struct = {
@@ -140,11 +138,7 @@ def _trail(effect: Effect, element: np.void, draft: Draft) -> Struct:
     return {
         "scroll_time": element["trail_scroll_ms"],
         "repeat_distance": round(float(element["trail_repeat_distance"])),
-        **(
-            {"split_distance": round(split)}
-            if draft.game == "t5"
-            else {"inverse_split_distance": split and 1 / split}
-        ),
+        **({"split_distance": round(split)} if draft.game == "t5" else {"inverse_split_distance": split and 1 / split}),
         "vertices": {
             "position": edges["position"].reshape(-1, 2),
             "normal": edges["normal"].reshape(-1, 2),

@@ -25,9 +25,7 @@ def write_entities(entities: Entities, draft: Draft, key_names: Mapping[str, str
     numbers = {name: number for number, name in key_names.items()}
     lines = []
     for entity in entities.entities:
-        require(
-            set('"\r\n\0').isdisjoint("".join((*entity, *entity.values()))), f"{entity} cannot be written"
-        )
+        require(set('"\r\n\0').isdisjoint("".join((*entity, *entity.values()))), f"{entity} cannot be written")
         keys = [numbers.get(key) or f'"{key}"' for key in entity]
         lines += ["{", *(f'{key} "{value}"' for key, value in zip(keys, entity.values(), strict=True)), "}"]
     struct: Struct = {"name": entities.name, "text": "\n".join([*lines, "\0"]).encode()}

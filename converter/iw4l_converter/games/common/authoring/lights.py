@@ -55,11 +55,7 @@ def light_grid_struct(grid: LightGrid, last_sun: int) -> Struct:
         "maxs": (grid.first_x + grid.size_x - 1, grid.first_y + grid.size_y - 1, int(top)),
         "row_starts": starts,
         "row_data": bytes(data),
-        "entries": {
-            "color_index": points["colors"],
-            "primary_light": codes,
-            "needs_trace": points["needs_trace"],
-        },
+        "entries": {"color_index": points["colors"], "primary_light": codes, "needs_trace": points["needs_trace"]},
     }
 
 
@@ -73,9 +69,7 @@ def _encode_row(row: np.ndarray, first_y: int, first_point: int) -> bytes:
     bases = (row["first_z"].astype(np.int32) - floor) * (heights > 0)
     changed = (np.diff(heights, prepend=-1) != 0) | (np.diff(bases, prepend=-1) != 0)
     first = np.flatnonzero(changed | (np.arange(len(row)) % MAX_BYTE == 0))
-    runs = np.stack(
-        [np.diff(first, append=len(row)), heights[first], bases[first] & MAX_BYTE, bases[first] >> 8], 1
-    )
+    runs = np.stack([np.diff(first, append=len(row)), heights[first], bases[first] & MAX_BYTE, bases[first] >> 8], 1)
     sizes = np.where(heights[first] > 0, 3 + (top - floor > MAX_BYTE), 2)
     header = np.array((first_y + used[0], len(row), floor, top - floor, first_point), ROW_HEADER)
     return header.tobytes() + runs[np.arange(4) < sizes[:, None]].astype(np.uint8).tobytes()

@@ -39,18 +39,14 @@ def material_writers(tables: MaterialTables) -> dict[type[Asset], Writer]:
 
 def write_material(tables: MaterialTables, material: Material, draft: Draft) -> Entries:
     entries, types = material.first_state[list(tables.slots)], tables.surface_types
-    region = (
-        material.camera_region if material.camera_region in tables.camera_regions else CameraRegion.OPAQUE
-    )
+    region = material.camera_region if material.camera_region in tables.camera_regions else CameraRegion.OPAQUE
     struct = {
         "name": material.name,
         "game_flags": material.sky * SKY_FLAG | material.casts_shadow * SHADOW_FLAG,
         "sort_key": pack_sort_key(material.sort_key, tables),
         "atlas_columns": material.atlas[0],
         "atlas_rows": material.atlas[1],
-        "surface_types": 1 << types.index(material.surface_type) >> 1
-        if material.surface_type in types
-        else 0,
+        "surface_types": 1 << types.index(material.surface_type) >> 1 if material.surface_type in types else 0,
         "state_entries": np.where(entries < 0, NO_STATE, entries).tolist(),
         "camera_region": tables.camera_regions.index(region),
         "technique_set": material.technique_set or None,

@@ -164,15 +164,9 @@ def _collision_surface(model: Model, surface: np.void, draft: Draft) -> Struct:
     normal = np.cross(along_t, along_s)
     area = np.maximum(np.linalg.norm(normal, axis=1, keepdims=True), 1e-20)
     normal /= area
-    axes = {
-        "plane": normal,
-        "s_axis": np.cross(normal, along_t) / area,
-        "t_axis": np.cross(along_s, normal) / area,
-    }
+    axes = {"plane": normal, "s_axis": np.cross(normal, along_t) / area, "t_axis": np.cross(along_s, normal) / area}
     return {
-        "triangles": {
-            column: np.column_stack([axis, (axis * origin).sum(axis=1)]) for column, axis in axes.items()
-        },
+        "triangles": {column: np.column_stack([axis, (axis * origin).sum(axis=1)]) for column, axis in axes.items()},
         "bounds": stored_box(draft.game, surface["mins"], surface["maxs"]),
         **{column: int(surface[column]) for column in ("bone", "contents", "surface_flags")},
     }

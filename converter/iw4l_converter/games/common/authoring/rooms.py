@@ -39,9 +39,7 @@ def divide_into_rooms(world: World, rooms: Sequence[Box] = (), openings: Sequenc
         cells[f"{part}_count"] = within.sum(1)
         cells[f"first_{part}"] = span_starts(within.sum(1))
     surfaces, models, probes = (np.nonzero(within)[1].astype("i4") for within in list(members.values())[:3])
-    return replace(
-        visibility, surfaces=surfaces, static_models=models, probes=probes, portals=portals, corners=corners
-    )
+    return replace(visibility, surfaces=surfaces, static_models=models, probes=probes, portals=portals, corners=corners)
 
 
 def _nodes(boxes: np.ndarray) -> np.ndarray:

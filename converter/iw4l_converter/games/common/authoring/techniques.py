@@ -102,9 +102,7 @@ def _pass(
     }
 
 
-def _part(
-    tables: MaterialTables, draft: Draft, kind: type[Shader | VertexDeclaration], name: str
-) -> Struct | str:
+def _part(tables: MaterialTables, draft: Draft, kind: type[Shader | VertexDeclaration], name: str) -> Struct | str:
     """An asset's name, or where the game has no such asset the struct itself, stored once."""
     if tables.shaders_are_assets:
         return name

@@ -13,10 +13,7 @@ def write_raw_file(file: RawFile, draft: Draft) -> Entries:
 
 def write_compiled_script(script: CompiledScript, draft: Draft) -> Entries:
     data = zlib.compress(script.stack.tobytes())
-    yield (
-        "scriptfile",
-        {"name": script.name, "size": len(script.stack), "data": data, "bytecode": script.bytecode},
-    )
+    yield ("scriptfile", {"name": script.name, "size": len(script.stack), "data": data, "bytecode": script.bytecode})
 
 
 def write_string_table(table: StringTable, draft: Draft) -> Entries:

@@ -16,15 +16,10 @@ def write_weapon(weapon: Weapon, draft: Draft, format: WeaponFormat) -> Entries:
         fields[key] = words.index(word) if word in words else 0
     struct = weapon_struct(fields, format.keys)
     notes = weapon.notetrack_sounds
-    definition = struct["definition"] | dict(
-        zip(NOTETRACK_FIELDS, (list(notes), list(notes.values())), strict=True)
-    )
+    definition = struct["definition"] | dict(zip(NOTETRACK_FIELDS, (list(notes), list(notes.values())), strict=True))
     # As in the games' own zones, variants of a gun share their definition.
     definition = draft.shared.setdefault(("weapon definition", repr(definition)), definition)
-    yield (
-        "weapon",
-        struct | {"name": weapon.name, "definition": definition, "hide_tags": list(weapon.hide_tags)},
-    )
+    yield ("weapon", struct | {"name": weapon.name, "definition": definition, "hide_tags": list(weapon.hide_tags)})
 
 
 def weapon_struct(fields: Mapping[str, WeaponValue], keys: StructKeys) -> Struct:

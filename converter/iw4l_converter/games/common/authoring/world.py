@@ -29,22 +29,13 @@ class WorldWriter:
 
     def __init__(self, world: World, draft: Draft) -> None:
         surfaces = world.surfaces
-        counts = [
-            len(surfaces),
-            len(world.static_models),
-            *surfaces["vertex_count"],
-            *surfaces["triangle_count"],
-        ]
-        require(
-            max(counts) <= MAX_COUNT, f"a zone cannot count past {MAX_COUNT:,} surfaces, models or vertices"
-        )
+        counts = [len(surfaces), len(world.static_models), *surfaces["vertex_count"], *surfaces["triangle_count"]]
+        require(max(counts) <= MAX_COUNT, f"a zone cannot count past {MAX_COUNT:,} surfaces, models or vertices")
         require(len(world.lightmaps) <= NO_LIGHTMAP, f"a zone cannot hold over {NO_LIGHTMAP} lightmaps")
         require(len(world.probes) <= MAX_PROBES, f"a zone cannot hold over {MAX_PROBES} probes")
         self.world, self.draft = world, draft
         self.own = surfaces[: world.brush_models["surface_count"][0]]
-        require(
-            (np.diff(self.own["group"].astype(int)) >= 0).all(), "the map's surfaces are not sorted by group"
-        )
+        require((np.diff(self.own["group"].astype(int)) >= 0).all(), "the map's surfaces are not sorted by group")
         self.cells = self.CELLS(world, draft)
 
     @classmethod
@@ -85,8 +76,7 @@ class WorldWriter:
             **{field: self.group_range(group) for group, field in WorldReader.GROUPS.items()},
             "static_models": self.static_models()
             | {
-                "flags": NO_SHADOW * (statics["casts_shadow"] == 0)
-                | GROUND_LIT * (statics["ground_lit"] != 0),
+                "flags": NO_SHADOW * (statics["casts_shadow"] == 0) | GROUND_LIT * (statics["ground_lit"] != 0),
                 "ground_lighting": self.ground_lighting(),
             },
             "static_model_bounds": self.static_model_bounds(),
@@ -162,7 +152,4 @@ class WorldWriter:
 
 
 def _lighting(table: np.ndarray) -> Struct:
-    return {
-        "probe": np.where(table["probe"] < 0, MAX_PROBES, table["probe"]),
-        "primary_light": table["light"],
-    }
+    return {"probe": np.where(table["probe"] < 0, MAX_PROBES, table["probe"]), "primary_light": table["light"]}

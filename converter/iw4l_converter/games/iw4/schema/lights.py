@@ -1,19 +1,6 @@
 """A map's primary lights, the falloff images of lights, and the grid that lights models."""
 
-from iw4l_converter.fastfile.notation import (
-    array,
-    asset,
-    boolean,
-    each,
-    f32,
-    i32,
-    string,
-    struct,
-    u8,
-    u16,
-    u32,
-    vec3,
-)
+from iw4l_converter.fastfile.notation import array, asset, boolean, each, f32, i32, string, struct, u8, u16, u32, vec3
 
 PrimaryLight = struct(
     kind=u8,  # 1 sun, 2 spot, 3 omni.

@@ -73,9 +73,7 @@ Texture = struct(
     name_end=u8,
     sampler_state=u8,
     semantic=u8,
-    _source=union(
-        water=when(f"semantic == {WATER_SEMANTIC}", pointer(Water, shared=True)), image=asset("image")
-    ),
+    _source=union(water=when(f"semantic == {WATER_SEMANTIC}", pointer(Water, shared=True)), image=asset("image")),
 )
 
 Constant = struct(name_hash=u32, name=chars(12), value=vec4).aligned(16)
@@ -105,9 +103,7 @@ Material = struct(
     states=array(u32[2], "state_count", shared=True),
 )
 
-Shader = struct(
-    name=string, _device_object=address, program=array(u32, "word_count"), word_count=u16, _renderer=u16
-)
+Shader = struct(name=string, _device_object=address, program=array(u32, "word_count"), word_count=u16, _renderer=u16)
 
 Route = struct(source=u8, destination=u8)
 

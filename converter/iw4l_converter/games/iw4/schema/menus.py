@@ -27,9 +27,7 @@ handlers = pointer(lambda: Handlers)
 
 Operand = struct(
     kind=i32,
-    _value=union(
-        text=when(f"kind == {TEXT_OPERAND}", string), function=when(f"kind == {CALL_OPERAND}", expression)
-    ),
+    _value=union(text=when(f"kind == {TEXT_OPERAND}", string), function=when(f"kind == {CALL_OPERAND}", expression)),
 )
 
 Token = struct(kind=i32, operand=when(f"kind == {OPERAND}", Operand))
@@ -69,13 +67,9 @@ Handler = struct(
 Handlers: Struct = struct(count=i32, handlers=array(pointer(Handler), "count"))
 KeyHandler: Struct = struct(key=i32, action=handlers, next=pointer(lambda: KeyHandler))
 
-Window = struct(
-    name=string, _rectangles=opaque(40), group=string, _style=opaque(112), background=asset("material")
-)
+Window = struct(name=string, _rectangles=opaque(40), group=string, _style=opaque(112), background=asset("material"))
 
-ListBox = struct(
-    _columns=opaque(288), on_double_click=handlers, _style=opaque(28), select_icon=asset("material")
-)
+ListBox = struct(_columns=opaque(288), on_double_click=handlers, _style=opaque(28), select_icon=asset("material"))
 Choice = struct(labels=string[32], values=string[32], _numbers=opaque(136))
 Ticker = struct(_state=opaque(28))
 

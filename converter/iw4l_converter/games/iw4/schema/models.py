@@ -54,9 +54,7 @@ RigidRun = struct(
 
 Blending = struct(
     blend_counts=u16[4],  # Vertices with one, two, three and four bones.
-    blends=array(
-        u16, "blend_counts[0] + 3 * blend_counts[1] + 5 * blend_counts[2] + 7 * blend_counts[3]", shared=True
-    ),
+    blends=array(u16, "blend_counts[0] + 3 * blend_counts[1] + 5 * blend_counts[2] + 7 * blend_counts[3]", shared=True),
 )
 
 Surface = struct(

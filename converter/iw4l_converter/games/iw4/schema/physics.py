@@ -48,6 +48,4 @@ ShapeBrush = struct(
 
 Shape = struct(brush=pointer(ShapeBrush), kind=i32, axis=f32[3, 3], bounds=Bounds)
 
-PhysicsShapes = struct(
-    name=string, shape_count=u32, shapes=array(Shape, "shape_count"), mass=Mass, bounds=Bounds
-)
+PhysicsShapes = struct(name=string, shape_count=u32, shapes=array(Shape, "shape_count"), mass=Mass, bounds=Bounds)

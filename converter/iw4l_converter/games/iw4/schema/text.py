@@ -24,9 +24,7 @@ RawFile = struct(
 )
 
 TableCell = struct(text=string, hash=i32)
-StringTable = struct(
-    name=string, column_count=i32, row_count=i32, cells=array(TableCell, "column_count * row_count")
-)
+StringTable = struct(name=string, column_count=i32, row_count=i32, cells=array(TableCell, "column_count * row_count"))
 
 Translation = struct(text=string, name=string)
 
@@ -51,9 +49,7 @@ Leaderboard = struct(
     columns=array(LeaderboardColumn, "column_count"),
 )
 
-DataEnum = struct(
-    entry_count=i32, _reserved=i32, entries=array(struct(name=string, value=u16), "entry_count")
-)
+DataEnum = struct(entry_count=i32, _reserved=i32, entries=array(struct(name=string, value=u16), "entry_count"))
 DataMember = struct(name=string, _type_and_offset=opaque(12))
 DataStruct = struct(member_count=i32, members=array(DataMember, "member_count"), _size_and_offset=opaque(8))
 

@@ -186,9 +186,7 @@ Definition = (
         script=string,
         _ads_rates=f32[2],
         **each(i32, "min_damage min_player_damage"),
-        **each(
-            f32, "max_damage_range min_damage_range destabilization_rate_time destabilization_curvature_max"
-        ),
+        **each(f32, "max_damage_range min_damage_range destabilization_rate_time destabilization_curvature_max"),
         destabilize_distance=i32,
         location_multipliers=pointer(LocationMultipliers, shared=True),
         **each(string, "fire_rumble melee_impact_rumble"),
@@ -209,14 +207,10 @@ Definition = (
         **each(boolean, "bullet_explosive_damage cook_off_hold clip_only no_ammo_pickup ads_fire"),
         **each(boolean, "cancel_auto_holster_when_empty disable_switch_to_when_empty"),
         **each(boolean, "suppress_ammo_reserve_display laser_sight_during_nightvision markable_viewmodel"),
-        **each(
-            boolean, "no_dual_wield flip_kill_icon no_partial_reload segmented_reload blocks_prone silenced"
-        ),
+        **each(boolean, "no_dual_wield flip_kill_icon no_partial_reload segmented_reload blocks_prone silenced"),
         **each(boolean, "is_rolling_grenade proj_explosion_effect_force_normal_up proj_impact_explode"),
         **each(boolean, "stick_to_players has_detonator disable_firing timed_detonation rotate"),
-        **each(
-            boolean, "hold_button_to_throw freeze_movement_when_firing thermal_scope alt_mode_same_weapon"
-        ),
+        **each(boolean, "hold_button_to_throw freeze_movement_when_firing thermal_scope alt_mode_same_weapon"),
         **each(boolean, "turret_barrel_spin_enabled missile_cone_sound_enabled"),
         **each(boolean, "missile_cone_sound_pitchshift_enabled missile_cone_sound_crossfade_enabled"),
         offhand_hold_is_cancelable=boolean,

@@ -59,9 +59,7 @@ HipSpread = struct(
     **floats("hip_spread", "fire_add turn_add move_add decay_rate ducked_decay prone_decay"),
 )
 
-GunKick = struct(
-    **{name: kind for name, kind in (iw4.kick("hip") | iw4.kick("ads")).items() if "gun" in name}
-)
+GunKick = struct(**{name: kind for name, kind in (iw4.kick("hip") | iw4.kick("ads")).items() if "gun" in name})
 
 ViewKick = struct(
     **floats("hip_view_kick", "pitch_min pitch_max yaw_min yaw_max center_speed"),
@@ -128,9 +126,7 @@ Attachment = struct(
     icons=pointer(struct(dpad_icon=material, ammo_counter_icon=material, _shapes=opaque(12))),
     rumbles=pointer(struct(fire_rumble=string, melee_impact_rumble=string)),
     projectile=pointer(Projectile),
-    **each(
-        f32, "ammunition_scale damage_scale min_damage_scale state_timers_scale fire_timers_scale idle_scale"
-    ),
+    **each(f32, "ammunition_scale damage_scale min_damage_scale state_timers_scale fire_timers_scale idle_scale"),
     **each(
         f32,
         "aiming_scale main_aiming_scale hip_spread_scale gun_kick_scale view_kick_scale view_center_scale",

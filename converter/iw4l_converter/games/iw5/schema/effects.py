@@ -18,9 +18,7 @@ from iw4l_converter.fastfile.notation import (
 from iw4l_converter.games.iw4.schema import effects as iw4
 from iw4l_converter.games.iw4.schema import sounds
 
-SpotLight = struct(
-    **each(f32, "inner_fov_fraction start_radius end_radius brightness max_length"), exponent=i32
-)
+SpotLight = struct(**each(f32, "inner_fov_fraction start_radius end_radius brightness max_length"), exponent=i32)
 
 Effect = iw4.Effect.after("emission_count", _occlusion_query=opaque(20))
 

@@ -5,12 +5,7 @@ from iw4l_converter.games.iw4.schema import materials as iw4
 
 TECHNIQUE_SLOTS = 54
 
-Image = (
-    iw4.Image.after("category", flags=u8)
-    .without("srgb")
-    .after("depth", level_count=u8)
-    .without("_delay_load")
-)
+Image = iw4.Image.after("category", flags=u8).without("srgb").after("depth", level_count=u8).without("_delay_load")
 Material = iw4.Material.changing(state_entries=u8[TECHNIQUE_SLOTS]).after(
     "states", _sub_materials=by_width(address, None)
 )

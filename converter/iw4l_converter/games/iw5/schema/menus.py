@@ -1,17 +1,6 @@
 """Menus, whose scripts have moved behind a pointer."""
 
-from iw4l_converter.fastfile.notation import (
-    Revisions,
-    array,
-    each,
-    i32,
-    inline,
-    opaque,
-    pointer,
-    string,
-    struct,
-    u8,
-)
+from iw4l_converter.fastfile.notation import Revisions, array, each, i32, inline, opaque, pointer, string, struct, u8
 from iw4l_converter.games.iw4.schema import menus as iw4
 from iw4l_converter.games.iw4.schema.menus import expression, handlers
 

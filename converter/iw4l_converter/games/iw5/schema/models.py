@@ -14,7 +14,5 @@ PhysicsPreset = physics.PhysicsPreset.after("pieces_upward_velocity", _sound_sca
 
 REVISIONS: Revisions = {
     iw4.Mesh: iw4.SelfCountedMesh,
-    iw4.Surface: iw4.Surface.after("tile_mode", flags=u8)
-    .without("deformed")
-    .after("base_vertex", _quantization=f32),
+    iw4.Surface: iw4.Surface.after("tile_mode", flags=u8).without("deformed").after("base_vertex", _quantization=f32),
 }

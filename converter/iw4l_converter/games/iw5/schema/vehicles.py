@@ -11,9 +11,7 @@ Vehicle = (
     .after(
         "_engine_sound_speed",
         sound_tag=script_string,
-        **each(
-            sound, "other_idle_low_sound other_idle_high_sound other_engine_low_sound other_engine_high_sound"
-        ),
+        **each(sound, "other_idle_low_sound other_idle_high_sound other_engine_low_sound other_engine_high_sound"),
         _other_engine_sound_speed=f32,
         other_sound_tag=script_string,
         **each(sound, "other_turret_spin_sound other_turret_stop_sound"),

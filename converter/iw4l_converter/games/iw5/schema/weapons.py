@@ -54,9 +54,7 @@ Definition = (
         riot_shield_health=i32,
         riot_shield_damage_mult=f32,
     )
-    .after(
-        "tracer_type", turret_ads_enabled=boolean, **each(f32, "turret_ads_time turret_fov turret_fov_ads")
-    )
+    .after("tracer_type", turret_ads_enabled=boolean, **each(f32, "turret_ads_time turret_fov turret_fov_ads"))
     .after("require_lockon_to_fire", is_airburst_weapon=boolean)
     .after("aim_down_sight", **each(boolean, "can_hold_breath can_variable_zoom"))
     .after("stick_to_players", **each(boolean, "stick_to_vehicles stick_to_turrets"))
@@ -69,9 +67,7 @@ Definition = (
 )
 
 # Each names its attachments in three bits for the scope, two for the one under the barrel, and four for the others.
-AnimOverride = struct(
-    attachments=u16[2], anim=string, alt_mode_anim=string, slot=u32, time=i32, alt_mode_time=i32
-)
+AnimOverride = struct(attachments=u16[2], anim=string, alt_mode_anim=string, slot=u32, time=i32, alt_mode_time=i32)
 SoundOverride = struct(attachments=u16[2], sound=sound, alt_mode_sound=sound, kind=u32)
 EffectOverride = struct(attachments=u16[2], effect=effect, alt_mode_effect=effect, kind=u32)
 ReloadOverride = struct(attachment=u16, reload_add_time=i32, reload_start_add_time=i32)
@@ -106,8 +102,6 @@ Weapon = (
 REVISIONS: Revisions = {
     iw4.animation_slots: array(string, ANIMATION_SLOTS, shared=True),
     iw4.Timers: Timers,
-    iw4.Handling: iw4.Handling.after(
-        "gun_max_yaw", **each(f32, "ads_idle_lerp_start_time ads_idle_lerp_time")
-    ),
+    iw4.Handling: iw4.Handling.after("gun_max_yaw", **each(f32, "ads_idle_lerp_start_time ads_idle_lerp_time")),
     iw4.Definition: Definition,
 }

@@ -1,17 +1,6 @@
 """The render world and its lights, and the paths and tracks, which are now assets of their own."""
 
-from iw4l_converter.fastfile.notation import (
-    Revisions,
-    array,
-    boolean,
-    runtime,
-    string,
-    struct,
-    u8,
-    u16,
-    u32,
-    vec3,
-)
+from iw4l_converter.fastfile.notation import Revisions, array, boolean, runtime, string, struct, u8, u16, u32, vec3
 from iw4l_converter.games.iw4.schema import lights, paths
 from iw4l_converter.games.iw4.schema import world as iw4
 
@@ -24,9 +13,7 @@ REVISIONS: Revisions = {
     lights.PrimaryLight: lights.PrimaryLight.after("direction", up=vec3),
     lights.HeroLight: lights.HeroLight.after("direction", up=vec3),
     lights.LightGrid: lights.LightGrid.after("has_light_regions", sky_below=boolean),
-    iw4.Cell: iw4.Cell.after(
-        "probes", probe_reference_count=u8, probe_references=array(u8, "probe_reference_count")
-    ),
+    iw4.Cell: iw4.Cell.after("probes", probe_reference_count=u8, probe_references=array(u8, "probe_reference_count")),
     iw4.DrawData: iw4.DrawData.after(
         "_probe_textures",
         probe_reference_count=u32,

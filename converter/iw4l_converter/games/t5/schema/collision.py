@@ -127,9 +127,7 @@ Pane = struct(
     thickness=f32,
 )
 
-Glass = struct(
-    name=string, pane_count=u32, panes=array(Pane, "pane_count"), _memory=address, _limits=opaque(40)
-)
+Glass = struct(name=string, pane_count=u32, panes=array(Pane, "pane_count"), _memory=address, _limits=opaque(40))
 
 REVISIONS: Revisions = {
     iw4.ClipModel: struct(_next_in_sector=u16, **iw4.ClipModel.fields),

@@ -43,9 +43,7 @@ Script: Struct = struct(
 Handler: Struct = struct(name=string, script=pointer(Script), next=pointer(lambda: Handler))
 KeyHandler: Struct = struct(key=i32, script=pointer(Script), next=pointer(lambda: KeyHandler))
 
-Window = struct(
-    name=string, _rectangles=opaque(48), group=string, _style=opaque(104), background=asset("material")
-)
+Window = struct(name=string, _rectangles=opaque(48), group=string, _style=opaque(104), background=asset("material"))
 
 ListCell = struct(_kind=i32, _size=i32, _text=array(u8, "_size"))
 

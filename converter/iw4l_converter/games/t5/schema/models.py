@@ -65,9 +65,7 @@ Model = (
 
 Animation = (
     animations.Animation.without("flags")
-    .after(
-        "frame_count", **each(boolean, "loops has_root_motion left_hand_grip _streamable"), _streamed_size=u32
-    )
+    .after("frame_count", **each(boolean, "loops has_root_motion left_hand_grip _streamable"), _streamed_size=u32)
     .after("frequency", primed_length=f32, loop_entry_time=f32)
     .changing(root_motion=pointer(animations.RootMotion.without("rotation")))
 )

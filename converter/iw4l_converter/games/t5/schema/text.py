@@ -1,18 +1,6 @@
 """Files and tables, the layout of player statistics, emblems, and a few settings."""
 
-from iw4l_converter.fastfile.notation import (
-    Struct,
-    array,
-    asset,
-    i16,
-    i32,
-    opaque,
-    pointer,
-    string,
-    struct,
-    u8,
-    u32,
-)
+from iw4l_converter.fastfile.notation import Struct, array, asset, i16, i32, opaque, pointer, string, struct, u8, u32
 from iw4l_converter.games.iw4.schema import text as iw4
 
 RawFile = struct(name=string, size=i32, data=array(u8, "size + 1"))

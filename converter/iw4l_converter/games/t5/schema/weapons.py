@@ -54,9 +54,7 @@ Definition = (
         **each(string, "melee_hit_sound melee_miss_sound"),
         **heard_twice(string, "rechamber reload reload_empty reload_start reload_end rotate_loop"),
         **heard_twice(string, "deploy finish_deploy breakdown finish_breakdown detonate"),
-        **heard_twice(
-            string, "night_vision_wear night_vision_remove alt_switch raise first_raise putaway overheat"
-        ),
+        **heard_twice(string, "night_vision_wear night_vision_remove alt_switch raise first_raise putaway overheat"),
         ads_zoom_sound=string,
         bounce_sound=array(string, SURFACE_TYPES, shared=True),
         **each(string, "stand_mounted_weapdef crouch_mounted_weapdef prone_mounted_weapdef"),
@@ -67,9 +65,7 @@ Definition = (
         **each(i32, "reticle_center_size reticle_side_size reticle_min_ofs active_reticle_type"),
         **each(vec3, "stand_move stand_rot ducked_ofs ducked_move ducked_sprint_ofs ducked_sprint_rot"),
         _ducked_sprint_bob=vec3,
-        **each(
-            vec3, "sprint_ofs sprint_rot _sprint_bob low_ready_ofs low_ready_rot dtp_ofs dtp_rot _dtp_bob"
-        ),
+        **each(vec3, "sprint_ofs sprint_rot _sprint_bob low_ready_ofs low_ready_rot dtp_ofs dtp_rot _dtp_bob"),
         **each(vec3, "mantle_ofs mantle_rot slide_ofs slide_rot ducked_rot"),
         **each(vec3, "prone_ofs prone_move prone_rot strafe_move strafe_rot"),
         **each(f32, "pos_move_rate pos_prone_move_rate stand_move_min_speed ducked_move_min_speed"),
@@ -93,12 +89,8 @@ Definition = (
         **each(i32, "fire_delay melee_delay melee_charge_delay detonate_delay spin_up_time spin_down_time"),
         spin_rate=f32,
         **heard_twice(string, "spin_loop start_spin stop_spin"),
-        **each(
-            i32, "fire_time last_fire_time rechamber_time rechamber_bolt_time hold_fire_time detonate_time"
-        ),
-        **each(
-            i32, "melee_time melee_charge_time reload_time_right reload_time_left reload_show_rocket_time"
-        ),
+        **each(i32, "fire_time last_fire_time rechamber_time rechamber_bolt_time hold_fire_time detonate_time"),
+        **each(i32, "melee_time melee_charge_time reload_time_right reload_time_left reload_show_rocket_time"),
         **each(i32, "reload_empty_time_left reload_add_time reload_empty_add_time reload_quick_add_time"),
         **each(i32, "reload_quick_empty_add_time reload_start_time reload_start_add_time reload_end_time"),
         **each(i32, "drop_time raise_time alt_drop_time quick_drop_time quick_raise_time first_raise_time"),
@@ -106,13 +98,9 @@ Definition = (
         **each(i32, "low_ready_in_time low_ready_loop_time low_ready_out_time"),
         **each(i32, "cont_fire_in_time cont_fire_loop_time cont_fire_out_time"),
         **each(i32, "dtp_in_time dtp_loop_time dtp_out_time slide_in_time deploy_time breakdown_time"),
-        **each(
-            i32, "night_vision_wear_time night_vision_wear_time_fade_out_end night_vision_wear_time_power_up"
-        ),
+        **each(i32, "night_vision_wear_time night_vision_wear_time_fade_out_end night_vision_wear_time_power_up"),
         **each(i32, "night_vision_remove_time night_vision_remove_time_power_down"),
-        **each(
-            i32, "night_vision_remove_time_fade_in_start fuse_time ai_fuse_time lock_on_radius lock_on_speed"
-        ),
+        **each(i32, "night_vision_remove_time_fade_in_start fuse_time ai_fuse_time lock_on_radius lock_on_speed"),
         **each(boolean, "require_lockon_to_fire no_ads_when_mag_empty avoid_drop_cleanup"),
         stack_fire=u32,
         **each(f32, "stack_fire_spread stack_fire_accuracy_decay"),
@@ -133,12 +121,8 @@ Definition = (
         **each(f32, "ads_view_error_min ads_view_error_max"),
         **each(boolean, "cook_off_hold clip_only can_use_in_vehicle no_drops_or_raises ads_fire"),
         **each(boolean, "cancel_auto_holster_when_empty suppress_ammo_reserve_display"),
-        **each(
-            boolean, "laser_sight_during_nightvision hide_third_person bayonet dual_wield explode_on_ground"
-        ),
-        **each(
-            boolean, "throw_back retrievable die_on_respawn no_third_person_drops_or_raises continuous_fire"
-        ),
+        **each(boolean, "laser_sight_during_nightvision hide_third_person bayonet dual_wield explode_on_ground"),
+        **each(boolean, "throw_back retrievable die_on_respawn no_third_person_drops_or_raises continuous_fire"),
         **each(boolean, "no_ping force_bounce use_dropped_model_as_stowed no_quick_drop_when_empty"),
         **each(boolean, "keep_crosshair_when_ads _alt_mode_hides_only_its_own_tags"),
         kill_icon=material,
@@ -151,9 +135,7 @@ Definition = (
         **each(i32, "is_rolling_grenade explosion_radius explosion_radius_min indicator_radius"),
         **each(i32, "explosion_inner_damage explosion_outer_damage"),
         damage_cone_angle=f32,
-        **each(
-            i32, "projectile_speed projectile_speed_up projectile_speed_relative_up projectile_speed_forward"
-        ),
+        **each(i32, "projectile_speed projectile_speed_up projectile_speed_relative_up projectile_speed_forward"),
         projectile_activate_dist=i32,
         **each(f32, "projectile_lifetime time_to_accelerate projectile_curvature"),
         projectile_model=model,
@@ -196,9 +178,7 @@ Definition = (
         **each(f32, "horiz_view_jitter vert_view_jitter"),
         script=string,
         **each(i32, "min_damage min_player_damage"),
-        **each(
-            f32, "max_damage_range min_damage_range destabilization_rate_time destabilization_curvature_max"
-        ),
+        **each(f32, "max_damage_range min_damage_range destabilization_rate_time destabilization_curvature_max"),
         destabilize_distance=i32,
         location_multipliers=pointer(iw4.LocationMultipliers.without("loc_shield"), shared=True),
         **each(string, "fire_rumble melee_impact_rumble reload_rumble"),
