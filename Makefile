@@ -28,7 +28,7 @@ setup: .venv/ready ## Make .venv, and install or name the system packages that a
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,preview]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,preview,wma]'
 	@touch $@
 
 sample: setup

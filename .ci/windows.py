@@ -75,7 +75,7 @@ def main() -> None:
     # pip reads environment markers for the machine that it runs on, and so would leave out click's colorama.
     packages = python / "Lib/site-packages"
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--no-warn-conflicts"]
-    run(*install, "--platform", "win_amd64", "--only-binary", ":all:", "--target", packages, ".", "colorama")
+    run(*install, "--platform", "win_amd64", "--only-binary", ":all:", "--target", packages, ".[wma]", "colorama")
     # `bin` has launchers for the machine that builds.
     for unused in (packages / "bin", *packages.rglob("tests")):
         shutil.rmtree(unused, ignore_errors=True)

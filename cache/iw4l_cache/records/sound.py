@@ -11,7 +11,8 @@ MAX_SAMPLE_RATE = 384_000
 
 class Codec(StrEnum):
     PCM16 = "pcm16"  # Interleaved, little-endian.
-    MP3 = "mp3"
+    MP3 = "mp3"  # A whole file.
+    WMA = "wma"  # A whole xWMA file: a RIFF of form XWMA, with version 2 of the codec.
 
 
 class SoundClip(Asset):

@@ -1,4 +1,4 @@
-"""Turns samples in any codec that the games use into a SoundClip: 16-bit PCM, or MP3 left as it is.
+"""Turns samples in any codec that the games use into a SoundClip: 16-bit PCM, or MP3 and WMA left as they are.
 
 miniaudio does the decoding. It sees ADPCM only behind a header written here, from values checked here.
 """
@@ -11,10 +11,11 @@ import miniaudio
 import numpy as np
 from msgspec.structs import replace
 
+from iw4l_cache import wma
 from iw4l_cache.errors import DataError
 from iw4l_cache.record import require
 from iw4l_cache.records.sound import MAX_CHANNELS, MAX_SAMPLE_RATE, Codec, SoundClip
-from iw4l_converter.media.wav import WaveFormat, parse_wav, wav_file
+from iw4l_converter.media.wav import WaveFormat, parse_wav, wav_file, xwma_file
 
 MAX_SAMPLES = 128 << 20  # 25 minutes of stereo at 44.1 kHz.
 
@@ -35,12 +36,12 @@ _LACKING_TAGS = {
     0x6: "A-law",
     0x7: "mu-law",
     0x31: "GSM",
-    Tag.WMA: "WMA",
+    Tag.WMA: "WMA in a WAV file",
     0x162: "WMA Pro",
     0x165: "XMA",
     Tag.XMA: "XMA",
 }
-_LACKING_FILES = {b"OggS": "Ogg", b"fLaC": "FLAC", b"FORM": "AIFF", b"\x30\x26\xb2\x75": "WMA"}
+_LACKING_FILES = {b"OggS": "Ogg", b"fLaC": "FLAC", b"FORM": "AIFF", b"\x30\x26\xb2\x75": "WMA in an ASF file"}
 
 
 class _Adpcm(NamedTuple):
@@ -68,6 +69,12 @@ _BLACK_OPS_CODECS = (
     (Tag.WMA, 16),
 )
 _BLACK_OPS_BLOCK = 262  # Bytes of ADPCM a channel, for 512 samples.
+_BLACK_OPS_PACKETS = {1: 2230, 2: 4096}  # Bytes of WMA, by channels. Mods have other sizes too.
+
+_WMA_RATES = {2230: 6000, 2304: 6000, 4096: 12000}  # Bytes a second, which no header states, by the size of a packet.
+_WMA_MAX_RATE = 48000
+_WMA_PACKET_FRAMES = 16 * 2048  # The most that one can hold.
+_WMA_MAX_PACKETS = MAX_SAMPLES // (2 * _WMA_PACKET_FRAMES)
 
 
 def read_sound(name: str, data: bytes) -> SoundClip:
@@ -88,10 +95,14 @@ def read_sound(name: str, data: bytes) -> SoundClip:
     return _mp3_clip(name, data, "it is neither a WAV nor an MP3 file")
 
 
-def black_ops_format(codec: int, channels: int, rate: int) -> WaveFormat:
+def black_ops_format(codec: int, channels: int, rate: int, packet_size: int = 0) -> WaveFormat:
     require(0 <= codec < len(_BLACK_OPS_CODECS), f"its codec, number {codec}, is unknown")
     tag, bits = _BLACK_OPS_CODECS[codec]
-    return WaveFormat(tag, channels, rate, bits, channels * (_BLACK_OPS_BLOCK if tag in _ADPCM else bits // 8))
+    if tag == Tag.WMA:
+        size = packet_size if packet_size in _WMA_RATES else _BLACK_OPS_PACKETS.get(channels, 0)
+    else:
+        size = channels * (_BLACK_OPS_BLOCK if tag in _ADPCM else bits // 8)
+    return WaveFormat(tag, channels, rate, bits, size)
 
 
 def decode_samples(name: str, data: bytes | np.ndarray, format: WaveFormat, frames: int | None = None) -> SoundClip:
@@ -99,6 +110,8 @@ def decode_samples(name: str, data: bytes | np.ndarray, format: WaveFormat, fram
     raw = np.frombuffer(data, np.uint8)
     if format.tag == Tag.MP3:
         return _mp3_clip(name, raw.tobytes(), "its MP3 data is damaged")
+    if format.tag == Tag.WMA and frames is not None:  # Only Black Ops counts its frames.
+        return _wma_clip(name, raw, format, frames)
     if format.tag not in (Tag.PCM, Tag.FLOAT, *_ADPCM):
         codec = _LACKING_TAGS.get(format.tag, f"WAV format {format.tag:#x}")
         raise DataError(f"its codec, {codec}, is not supported")
@@ -115,6 +128,8 @@ def clip_samples(clip: SoundClip) -> np.ndarray:
     """(frames, channels) of int16."""
     if clip.codec is Codec.PCM16:
         return clip.data.view("<i2").reshape(-1, clip.channels)
+    if clip.codec is Codec.WMA:
+        return np.concatenate([np.zeros((0, clip.channels), np.int16), *wma.decoded_pieces(clip)])[: clip.frames]
     try:
         decoded = miniaudio.mp3_read_s16(clip.data.tobytes())
     except miniaudio.DecodeError as error:
@@ -139,6 +154,18 @@ def _mp3_clip(name: str, data: bytes, complaint: str) -> SoundClip:
         raise DataError(complaint) from error
     _require_short(info.num_frames * info.nchannels)
     return SoundClip(name, Codec.MP3, info.sample_rate, info.nchannels, info.num_frames, np.frombuffer(data, np.uint8))
+
+
+def _wma_clip(name: str, raw: np.ndarray, format: WaveFormat, frames: int) -> SoundClip:
+    channels, size = format.channels, format.block_size
+    require(size in _WMA_RATES and 0 < channels <= 2, f"its codec, WMA in {channels} channels, is not supported")
+    require(0 < format.rate <= _WMA_MAX_RATE, f"its rate of {format.rate:,} Hz is impossible")
+    packets = raw.size // size
+    require(packets > 0, "it ends inside its first packet of WMA")
+    require(packets <= _WMA_MAX_PACKETS, f"it has {packets:,} packets of WMA; the limit is {_WMA_MAX_PACKETS:,}")
+    file = xwma_file(format, _WMA_RATES[size], raw[: packets * size].tobytes())
+    frames = min(frames, packets * _WMA_PACKET_FRAMES)
+    return SoundClip(name, Codec.WMA, format.rate, channels, frames, np.frombuffer(file, np.uint8))
 
 
 def _from_pcm(raw: np.ndarray, format: WaveFormat) -> np.ndarray:

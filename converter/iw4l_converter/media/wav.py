@@ -49,8 +49,17 @@ def parse_wav(data: bytes) -> tuple[WaveFormat, bytes, int]:
 
 def wav_file(format: WaveFormat, samples: bytes) -> bytes:
     a_second = format.rate * format.channels * format.bits // 8
+    return _riff(b"WAVE", format, a_second, samples)
+
+
+def xwma_file(format: WaveFormat, a_second: int, packets: bytes) -> bytes:
+    """The decoder derives its tables from the bytes a second, so they must be the encoder's."""
+    return _riff(b"XWMA", format, a_second, packets)
+
+
+def _riff(form: bytes, format: WaveFormat, a_second: int, samples: bytes) -> bytes:
     header = _FORMAT.pack(format.tag, format.channels, format.rate, a_second, format.block_size, format.bits)
-    return _chunk(b"RIFF", b"WAVE" + _chunk(b"fmt ", header) + _chunk(b"data", samples))
+    return _chunk(b"RIFF", form + _chunk(b"fmt ", header) + _chunk(b"data", samples))
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:

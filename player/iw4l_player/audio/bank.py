@@ -1,6 +1,7 @@
 """Finds aliases by name, and readies what the mixer needs to play them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ class Bank:
     def __init__(self, desk: Desk) -> None:
         self.recordings = Recordings(desk.recordings)
         self.notices: list[str] = []
+        self._noticed: set[str] = set()
         self._falloff_rows = desk.falloffs.rows
         self._aliases: dict[tuple[Scope, str], Alias | None] = {}
         self._clips: dict[tuple[Scope, str], tuple[int | None, float]] = {}
@@ -62,11 +64,19 @@ class Bank:
         return self._aliases[key]
 
     def _read(self, scope: Scope, kind: type[A], name: str) -> A | None:
-        try:
+        with self._noticing():
             return scope.find(kind, name) if name else None
+        return None
+
+    @contextmanager
+    def _noticing(self) -> Iterator[None]:
+        """What cannot be played is silent, and each cause is told once."""
+        try:
+            yield
         except Iw4lError as error:
-            self.notices.append(str(error))
-            return None
+            if str(error) not in self._noticed:
+                self._noticed.add(str(error))
+                self.notices.append(str(error))
 
     def _alias(self, scope: Scope, sound: Sound) -> Alias:
         variants = sound.variants[:_MAX_VARIANTS]
@@ -80,8 +90,10 @@ class Bank:
     def _clip(self, scope: Scope, variant: SoundVariant) -> tuple[int | None, float]:
         key = scope, variant.clip.lower()
         if key not in self._clips:
-            clip = self._read(scope, SoundClip, variant.clip)
-            self._clips[key] = (self.recordings.add(clip, variant.streamed), clip.duration) if clip else (None, 0.0)
+            self._clips[key] = None, 0.0
+            if clip := self._read(scope, SoundClip, variant.clip):
+                with self._noticing():
+                    self._clips[key] = self.recordings.add(clip, variant.streamed), clip.duration
         return self._clips[key]
 
     def _falloff(self, scope: Scope, name: str) -> int:

@@ -1,13 +1,15 @@
 """Numbers recordings for the mixer. Those that take time to read become ready bit by bit, on workers."""
 
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 
 import miniaudio
 import numpy as np
 
+from iw4l_cache import wma
+from iw4l_cache.errors import DataError
 from iw4l_cache.native.structs import Array, i16
 from iw4l_cache.records.sound import Codec, SoundClip
 from iw4l_player.audio.mixing import Recording
@@ -28,6 +30,8 @@ class Recordings:
         """Gives its row, unless it is empty or there are too many."""
         if not clip.frames > 0 or self._count == len(self._rows):
             return None
+        if clip.codec is Codec.WMA:
+            wma.require_decoder()
         recording, self._count = self._rows[self._count], self._count + 1
         recording.channels, recording.rate = clip.channels, clip.rate
         if clip.codec is Codec.PCM16:
@@ -54,18 +58,23 @@ class Recordings:
     def _decode(self, recording: Recording, clip: SoundClip) -> None:
         """Damaged data ends the recording where it begins."""
         samples, filled = recording.samples.rows, 0
-        with suppress(miniaudio.MiniaudioError):
-            encoded = clip.data.tobytes()
-            for chunk in miniaudio.stream_memory(
-                encoded, miniaudio.SampleFormat.SIGNED16, clip.channels, clip.rate, _CHUNK
-            ):
-                fitting = np.frombuffer(chunk, np.int16)[: len(samples) - filled]
+        with suppress(miniaudio.MiniaudioError, DataError):
+            for piece in _pieces(clip):
+                fitting = piece.ravel()[: len(samples) - filled]
                 samples[filled : filled + len(fitting)] = fitting
                 filled += len(fitting)
                 recording.ready = filled // clip.channels
                 if self._closed or filled == len(samples):
                     break
         recording.frames = recording.ready
+
+
+def _pieces(clip: SoundClip) -> Iterator[np.ndarray]:
+    if clip.codec is Codec.WMA:
+        return wma.decoded_pieces(clip)
+    format = miniaudio.SampleFormat.SIGNED16
+    chunks = miniaudio.stream_memory(clip.data.tobytes(), format, clip.channels, clip.rate, _CHUNK)
+    return (np.frombuffer(chunk, np.int16) for chunk in chunks)
 
 
 def _page_in(recording: Recording, clip: SoundClip) -> None:

@@ -13,12 +13,13 @@ from iw4l_cache.pack_writer import PackWriter
 from iw4l_cache.records.animation import ROTATION_UNIT, Animation
 from iw4l_cache.records.effect import ElementKind, Tracer
 from iw4l_cache.records.model import FULL_WEIGHT, HitLocation, Model
-from iw4l_cache.records.sound import Sound, SoundClip
+from iw4l_cache.records.sound import Codec, Sound, SoundClip
 from iw4l_cache.records.text import RawFile, StringTable
 from iw4l_cache.records.weapon import Weapon
 from iw4l_cache.trace.rays import Soup
 from iw4l_converter.games.formats import read_zone
 from iw4l_converter.games.iw4.weapons import FORMAT
+from iw4l_converter.media.sound import clip_samples
 from iw4l_converter.problems import collecting_notes
 from tests.converter.games.conversion import convertible, mod_zone, named, records_in, records_of, reference_zone
 
@@ -249,7 +250,7 @@ def test_black_ops_weapons_count_ammunition_in_clips_and_name_sounds_in_notes(da
     assert (awp.sound_of("sndnt#fly_mag_in"), awp.sound_of("rmbnt#reload")) == ("fly_mag_in", "")
 
 
-def test_a_sound_bank_gives_aliases_and_clips_and_names_the_codec_that_is_lacking(data):
+def test_a_sound_bank_gives_aliases_and_clips(data):
     with collecting_notes() as notes:
         records = records_of(read_zone(mod_zone(data, "t5/snife")))
     sounds = named(records, Sound)
@@ -258,5 +259,20 @@ def test_a_sound_bank_gives_aliases_and_clips_and_names_the_codec_that_is_lackin
     assert (shot.clip, shot.spatial, shot.distance) == ("wep/762mm_sniper.wav", True, (2000, 2500))
     assert named(records, SoundClip)[shot.clip].frames == 78848
     assert sounds["msr_clipin"].variants[0].spatial is False
-    assert named(records, SoundClip)["storm/storm_fire.wav"].frames == 0
-    assert len(notes) == 1 and "WMA" in notes[0]
+    assert named(records, SoundClip)["storm/storm_fire.wav"].frames == 75776
+    assert notes == []
+
+
+@pytest.mark.parametrize(("mod", "count"), [("snife", 39), ("slipgun", 46), ("auzziemod", 41)])
+def test_wma_decodes_to_the_length_that_its_encoder_states(data, mod, count):
+    clips = named(records_in(mod_zone(data, f"t5/{mod}")), SoundClip).values()
+    encoded = [clip for clip in clips if clip.codec is Codec.WMA]
+    assert len(encoded) == count
+    for clip in encoded:
+        samples = clip_samples(clip)
+        assert clip.frames - len(samples) in (0, 512) and samples.shape[1] == clip.channels, clip.name
+
+
+def test_a_wma_shot_begins_with_its_crack(data):
+    shot = clip_samples(named(records_in(mod_zone(data, "t5/snife")), SoundClip)["storm/storm_fire.wav"])
+    assert shot[:512].std() > 10_000 > 10 * shot[-4096:].std()

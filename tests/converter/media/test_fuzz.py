@@ -12,7 +12,7 @@ from iw4l_cache.records.image import PixelFormat
 from iw4l_converter.media.encode import encode_image
 from iw4l_converter.media.iwi import read_iwi, write_iwi
 from iw4l_converter.media.sound import clip_samples, read_sound
-from tests.converter.media.recordings import recording
+from tests.converter.media.recordings import recording, wma_recording
 from tests.converter.media.wavelets import wavelet_iwi
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -59,12 +59,21 @@ def damaged(file, chance):
     return bytes(data[: chance.randrange(len(data))] if chance.random() < 0.2 else data)
 
 
-@pytest.mark.parametrize(("originals", "use"), [(images, use_image), (sounds, use_sound)])
-def test_damaged_files(originals, use):
-    files, chance, refused = originals(), random.Random(7), 0
-    for _ in range(4000):
+def refusals(files, use, tries):
+    chance, refused = random.Random(7), 0
+    for _ in range(tries):
         try:
             use(damaged(chance.choice(files), chance))
         except DataError:
             refused += 1
-    assert 400 < refused < 3600
+    return refused
+
+
+@pytest.mark.parametrize(("originals", "use"), [(images, use_image), (sounds, use_sound)])
+def test_damaged_files(originals, use):
+    assert 400 < refusals(originals(), use, 4000) < 3600
+
+
+def test_damaged_wma(data, capfd):
+    assert 100 < refusals([wma_recording(data)[1]], use_sound, 1000) < 900
+    assert capfd.readouterr() == ("", "")

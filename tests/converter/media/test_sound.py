@@ -8,7 +8,7 @@ from iw4l_cache.records.sound import Codec
 from iw4l_converter.install.archive import Archive
 from iw4l_converter.media.sound import Tag, clip_samples, decode_samples, read_sound, write_wav
 from iw4l_converter.media.wav import WaveFormat, parse_wav, wav_file
-from tests.converter.media.recordings import RATE, heard, recording
+from tests.converter.media.recordings import RATE, heard, recording, wma_recording
 
 PLAIN = write_wav(np.arange(2000, dtype=np.int16), RATE)
 
@@ -54,6 +54,11 @@ def test_black_ops_puts_its_own_header_on_adpcm():
     assert np.array_equal(clip_samples(read_sound("a", header + samples[:262])), heard(file)[:500])
 
 
+def test_black_ops_puts_its_own_header_on_wma(data):
+    loaded, file = wma_recording(data)
+    assert np.array_equal(clip_samples(read_sound("a", file)), clip_samples(loaded))
+
+
 def test_mp3_inside_a_wav_stays_mp3():
     mp3 = recording("MP3", "MPEG_LAYER_III")
     assert read_sound("a", wav_file(WaveFormat(Tag.MP3, 1, RATE, 0, 1), mp3)).data.tobytes() == mp3
@@ -80,13 +85,15 @@ def test_untidy_wavs_give_the_same_samples(file):
         (b"OggS" + bytes(100), "codec, Ogg,"),
         (PLAIN[:1000], "cut short by 3,044 bytes"),
         (PLAIN[:36], "lacks its format or its samples"),
-        (wav_file(WaveFormat(Tag.WMA, 2, RATE, 16, 4), b"abcd"), "codec, WMA,"),
+        (wav_file(WaveFormat(Tag.WMA, 2, RATE, 16, 4), b"abcd"), "codec, WMA in a WAV file,"),
         (wav_file(WaveFormat(0x1234, 2, RATE, 16, 4), b"abcd"), "codec, WAV format 0x1234,"),
         (wav_file(WaveFormat(Tag.PCM, 1, RATE, 12, 2), b"abcd"), "12-bit PCM"),
         (wav_file(WaveFormat(Tag.PCM, 0, RATE, 16, 2), b"abcd"), "0 channels"),
         (wav_file(WaveFormat(Tag.MS_ADPCM, 1, RATE, 4, 3), b"abcd"), "cannot be 3 bytes long"),
         (wav_file(WaveFormat(Tag.MS_ADPCM, 1, RATE, 4, 32), b"\xff" * 64), "ADPCM data is damaged"),
-        (struct.pack("<8I", 1, 9, RATE, 1, 32, 0, 0, 7), "codec, WMA,"),
+        (struct.pack("<8I", 1, 9, RATE, 1, 32, 0, 0, 4), "codec, XMA,"),
+        (struct.pack("<8I", 1, 9, RATE, 1, 32, 0, 0, 7), "inside its first packet of WMA"),
+        (struct.pack("<8I", 1, 9, RATE, 6, 32, 0, 0, 7), "WMA in 6 channels"),
     ],
 )
 def test_refusals_name_their_cause(file, complaint):

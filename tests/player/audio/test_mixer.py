@@ -1,4 +1,5 @@
 import queue
+import sys
 import threading
 
 import miniaudio
@@ -9,7 +10,7 @@ from pytest import approx
 from iw4l_cache.records.sound import Codec, Sound, SoundClip, SoundCurve, SoundVariant
 from iw4l_cache.records.text import RawFile
 from iw4l_cache.store import Store
-from iw4l_converter.media.sound import read_sound
+from iw4l_converter.media.sound import clip_samples, read_sound
 from iw4l_player.audio.channels import Channel, read_channels
 from iw4l_player.audio.device import Device
 from iw4l_player.audio.mixer import IN_HEAD, Spot
@@ -174,6 +175,21 @@ def test_a_real_shot_with_its_layer(mod_cache):
     studio.play("iw6_ripper_fire_plr")
     assert np.count_nonzero(studio.mixer.desk.voices.rows["stage"]) == 2
     assert 0.3 < np.abs(studio.hear(RATE)).max() <= 0.95
+
+
+def test_a_real_wma_recording(data):
+    bolt, _ = recordings.wma_recording(data)
+    studio, expected = Studio([bolt, Sound("it", (SoundVariant(bolt.name),))]), clip_samples(bolt)[:, 0] / 32768
+    heard = studio.play("it").hear(len(expected))[:, 0]
+    assert np.corrcoef(heard, expected)[0, 1] > 0.99  # The limiter lowers its peaks.
+
+
+def test_without_its_decoder_wma_is_silent_and_says_why_once(monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    clips = [SoundClip(name, Codec.WMA, frames=100) for name in "ab"]
+    studio = Studio([*clips, Sound("it", (SoundVariant("a"), SoundVariant("b")))])
+    assert not studio.play("it").hear(441).any()
+    assert studio.mixer.bank.notices == ["Black Ops' sounds are WMA, which needs PyAV. Install it with: pip install av"]
 
 
 def test_a_real_streamed_voice(mod_cache):

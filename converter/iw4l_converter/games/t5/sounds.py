@@ -31,7 +31,8 @@ def read_sound_bank(asset: Asset) -> Iterator[Sound | SoundClip]:
             continue
         done[clip.position] = name
         try:
-            wave = black_ops_format(clip.format, clip.channels, clip.rate)
+            packet_size = len(clip.data) // max(clip.seek_count, 1)  # The seek table has a row for each.
+            wave = black_ops_format(clip.format, clip.channels, clip.rate, packet_size)
             yield decode_samples(name, clip.data, wave, clip.sample_count)
         except DataError as error:
             failures[str(error)] += 1
