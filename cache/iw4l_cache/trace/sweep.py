@@ -4,9 +4,9 @@ from enum import IntEnum
 from typing import Annotated, NamedTuple
 
 from iw4l_cache.native.linking import subroutine
-from iw4l_cache.native.maths import dot, magnitudes
+from iw4l_cache.native.maths import dot, highest, lowest, magnitudes
 from iw4l_cache.native.structs import Array, Struct, f64, i32, scratch, span, u8, u32
-from iw4l_cache.native.vector import Vec
+from iw4l_cache.native.vector import ZERO, Vec
 from iw4l_cache.records.shapes import NO_PART, Brush, Instance, Layer, Node, Plane, Shape, Shapes, Triangle
 from iw4l_cache.trace.contact import SKIN, Passage, Path, pass_bevels, pass_brush, pass_triangle, pierce_triangle
 
@@ -103,13 +103,18 @@ def _next_leaf(
     pace = Vec(_pace(move.x), _pace(move.y), _pace(move.z))
     ahead, behind = start + half, start - half
     mask, layers, limit = search.mask, search.layers, search.fraction
+    low, high = behind + lowest(move * limit, ZERO), ahead + highest(move * limit, ZERO)
+    fills_bounds = _is_straight(high - low, half)  # Then they are nearly as good a test, and a quicker one.
     if layers & Option.ANY_HIT and limit < 1.0:
         waiting = 0
     while waiting > 0:
         waiting -= 1
         node = nodes[pending[waiting]]
         while node.contents & mask and node.layers & layers:
-            if not crosses_box(node.mins - ahead, node.maxs - behind, pace, limit):
+            if fills_bounds and node.shape == Shape.BRANCH:
+                if not _overlaps(node, low, high):
+                    break
+            elif not crosses_box(node.mins - ahead, node.maxs - behind, pace, limit):
                 break
             if node.shape != Shape.BRANCH:
                 return node, waiting
@@ -119,6 +124,23 @@ def _next_leaf(
                 waiting += 1
             node = nodes[node.index + nearer]
     return nodes[0], -1
+
+
+@subroutine
+def _is_straight(bounds: Vec, half: Vec) -> bool:
+    """Whether a move is long, against its box, on one axis at most."""
+    long = half * 6.0
+    return (bounds.x > long.x) + (bounds.y > long.y) + (bounds.z > long.z) <= 1
+
+
+@subroutine
+def _overlaps(node: Node, low: Vec, high: Vec) -> bool:
+    """With & rather than `and`, so that the processor has one branch to guess."""
+    mins, maxs = node.mins, node.maxs
+    return (
+        (mins.x <= high.x) & (mins.y <= high.y) & (mins.z <= high.z)
+        & (maxs.x >= low.x) & (maxs.y >= low.y) & (maxs.z >= low.z)
+    )  # fmt: skip
 
 
 @subroutine

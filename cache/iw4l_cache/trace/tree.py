@@ -9,7 +9,7 @@ from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import highest, lowest
 from iw4l_cache.native.structs import Array, Struct, assign, f64, i32, scratch, span
 from iw4l_cache.native.vector import Vec
-from iw4l_cache.records.shapes import Node, Shape
+from iw4l_cache.records.shapes import Layer, Node, Shape
 
 MAX_DEPTH = 64
 _HALVING_DEPTH = 36  # From here on runs are simply halved, which keeps any tree within MAX_DEPTH.
@@ -52,13 +52,16 @@ def grow_tree(shapes: np.ndarray, base: int = 0) -> np.ndarray:
     shapes = shapes[usable & (shapes["mins"] <= shapes["maxs"]).all(axis=1)]
     nodes = np.zeros(max(2 * len(shapes) - 1, 1), Node.dtype)
     if len(shapes):
-        _grow(Array.of(Node, shapes), Array.of(Node, nodes), Array.of(_Run, len(nodes)))
+        is_wall = shapes["layers"] & (Layer.WORLD | Layer.BRUSH_MODELS) != 0
+        walls_first = Array.of(Node, np.concatenate([shapes[is_wall], shapes[~is_wall]]))
+        _grow(walls_first, Array.of(Node, nodes), Array.of(_Run, len(nodes)), int(is_wall.sum()))
     nodes["index"][nodes["shape"] == Shape.BRANCH] += base
     return nodes
 
 
 @kernel
-def _grow(shapes: Array[Node], nodes: Array[Node], runs: Array[_Run]) -> None:
+def _grow(shapes: Array[Node], nodes: Array[Node], runs: Array[_Run], walls: int) -> None:
+    """The first `walls` shapes are those that stop players."""
     runs[0].count = len(shapes)
     made = 1
     for row in range(len(nodes)):
@@ -66,7 +69,10 @@ def _grow(shapes: Array[Node], nodes: Array[Node], runs: Array[_Run]) -> None:
         if run.count == 1:
             nodes[row] = shapes[run.first]
             continue
-        lower = _divide(span(shapes, run.first, run.count), node) if run.depth < _HALVING_DEPTH else 0
+        if row == 0 and 0 < walls < run.count:
+            lower = walls  # Players pass through models, so their moves can skip the whole other side.
+        else:
+            lower = _divide(span(shapes, run.first, run.count), node) if run.depth < _HALVING_DEPTH else 0
         if lower == 0 or lower == run.count:
             lower = run.count // 2
         node.shape, node.index = Shape.BRANCH, made

@@ -109,6 +109,8 @@ def _break_ground(survey: Survey, origin: Vec, middle: Vec, side: int) -> tuple[
         goal = middle + cross(UP, _AHEAD[side]) * lane
         if lane and move_box(ground, goal, ZERO, 2.0 * STEP, CROUCHED).inside:
             continue
+        if lane and _column(survey, stroll(ground, origin, goal, CROUCHED)) != column:
+            continue  # Most side lanes fail, and where a crouch does, so will standing.
         for height in STANDING, CROUCHED:
             feet = stroll(ground, origin, goal, height)
             if _column(survey, feet) == column:

@@ -102,6 +102,8 @@ def way_on_foot(rise: float, height: float) -> int:
 def climb_ledge(ground: Ground, foot: Vec, ahead: Vec) -> tuple[Vec, int]:
     """From against a wall: the place on top of it, and the way up."""
     onward, rise = ahead * RADIUS, MANTLE_HEIGHT + _CLOSE
+    if move_box(ground, foot, onward, rise, STEP + CROUCHED).fraction < 1.0:
+        return foot, Way.NONE  # Every height that is tried below has this slice in it.
     rise *= move_box(ground, foot, UP * rise, STEP, CROUCHED).fraction
     while rise > STEP and move_box(ground, foot + UP * rise, onward, 0.0, CROUCHED).fraction < 1.0:
         rise -= LEDGE_SPACING
