@@ -12,6 +12,7 @@ import numpy as np
 
 from iw4l_cache.records.entities import Entities, origin_of
 from iw4l_cache.timeline import listeners
+from iw4l_player.render.device.handles import offers_handles
 from iw4l_player.render.gl import enums
 from iw4l_player.render.gl.functions import GL, SIGNATURES
 from iw4l_player.session.free_eye import FreeEye
@@ -32,8 +33,8 @@ ORBIT = 0.9  # Of the way out to the farthest spawn points.
 class Flight:
     """Circles the middle of the map, looking across it. The match is played beforehand, so only drawing is timed."""
 
-    def __init__(self, cache, map_name):
-        self.session = open_session(cache, map_name)
+    def __init__(self, cache, map_name, first=""):
+        self.session = open_session(cache, map_name, first=first)
         self.screen, world = self.session.screen(), self.session.match.world
         game = Game(scope=world.scope, rules={"score_limit": 0, "time_limit": 0})
         brawl = Brawl(game, PLAYERS, MOVING)
@@ -51,6 +52,10 @@ class Flight:
             for turn in np.linspace(0, math.tau, FRAMES)
         ]
 
+    def fly(self):
+        """The GPU finishes each frame before the next is timed, or the driver's waiting would count as our work."""
+        return [(self.draw(frame), self.screen.renderer.gl.Finish())[0] for frame in range(FRAMES)]
+
     def draw(self, frame):
         """Gives the milliseconds that it took."""
         self.session.eye = self.eyes[frame]
@@ -67,23 +72,22 @@ def run(bench):
     assert flight.screen.picture.bodies.pose(*[flight.frames[0].after] * 2, 0)[PLAYERS - 1].bones is not None
     if on_gpu:
         yield from _on_gpu(flight)
+    has_handles = offers_handles(flight.screen.renderer.gl)
     yield from _without_gl(flight)
     if on_gpu:
         yield from _start_up(bench.retail_cache, map_name)
     else:
         print("frame: there is no GPU here, so frame time, start-up and memory are not measured", file=sys.stderr)
+    if has_handles:  # Last, since the setting is saved.
+        flight = Flight(bench.retail_cache, map_name, "set r_bindless 0")
+        median, draws = np.median(flight.fly()), flight.screen.renderer.stats.draws
+        yield Result("frame: CPU time without bindless, median", median, 2.5, "ms", f"{draws:,} draws in the last")
 
 
 def _on_gpu(flight):
-    """The GPU finishes each frame before the next is timed, or the driver's waiting would count as our work."""
-    gl, events = flight.screen.renderer.gl, []
-
-    def fly():
-        return [(flight.draw(frame), gl.Finish())[0] for frame in range(FRAMES)]
-
-    cpu = fly()
+    gl, events, cpu = flight.screen.renderer.gl, [], flight.fly()
     with listeners.including(events.append):
-        fly()
+        flight.fly()
     gpu = [event["dur"] / 1000 for event in events if event["name"] == "GPU"]
     for name, share, target in ("median", 50, 2.5), ("99th percentile", 99, 5.0):
         beside = f"GPU {np.percentile(gpu, share):.2f} ms on {gl.text(enums.RENDERER)}"

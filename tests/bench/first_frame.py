@@ -17,7 +17,7 @@ def run_script(session, script):
     session.run()
 
 
-def open_session(cache, map_name, size=SIZE):
+def open_session(cache, map_name, size=SIZE, first=""):
     """Unlike a headless session, it loads ahead every kernel, model and program that the match is likely to need."""
     session = new_session(Options(str(cache), size=size))
 
@@ -27,7 +27,7 @@ def open_session(cache, map_name, size=SIZE):
         return Screen(session, size, None)
 
     session._open_screen = without_window
-    run_script(session, f"map {map_name}")
+    run_script(session, f"{first}; map {map_name}")
     return session
 
 
