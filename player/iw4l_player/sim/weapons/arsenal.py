@@ -67,8 +67,8 @@ class Arsenal:
         block = self._block(index)
         if block is None:
             raise MissingAssetError(f"No weapon '{name}': that game is not in this cache.")
-        known = self.names if index == 0 else block.names
-        raise MissingAssetError(f"No weapon '{name}' in this cache.{suggestion(bare, known)}")
+        known, where = (self.names, "this map's install") if index == 0 else (block.names, "this cache")
+        raise MissingAssetError(f"No weapon '{name}' in {where}.{suggestion(bare, known)}")
 
     def weapon(self, number: int) -> Weapon:
         """The definition. For a number that this cache has no weapon for, it is empty."""
