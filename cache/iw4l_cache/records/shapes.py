@@ -103,6 +103,7 @@ class Shapes(Asset):
         branches = np.flatnonzero(shapes == Shape.BRANCH)
         require((indices[branches] > branches).all(), "a node comes before its parent")
         check_indices("children", indices[branches], len(shapes) - 1)
+        check_indices("axes", self.nodes["axis"], 3)
         check_indices("brushes", indices[shapes == Shape.BRUSH], len(self.brushes))
         check_indices("triangles", indices[shapes == Shape.TRIANGLE], len(self.triangles))
         check_indices("instances", indices[shapes == Shape.INSTANCE], len(self.instances))

@@ -105,6 +105,8 @@ def _next_leaf(
     mask, layers, limit = search.mask, search.layers, search.fraction
     low, high = behind + lowest(move * limit, ZERO), ahead + highest(move * limit, ZERO)
     fills_bounds = _is_straight(high - low, half)  # Then they are nearly as good a test, and a quicker one.
+    # A bit for each axis. Each step down waits for this choice, and indexing a Vec there costs a sixth of a trace.
+    backwards = (move.x < 0.0) + 2 * (move.y < 0.0) + 4 * (move.z < 0.0)
     if layers & Option.ANY_HIT and limit < 1.0:
         waiting = 0
     while waiting > 0:
@@ -118,7 +120,7 @@ def _next_leaf(
                 break
             if node.shape != Shape.BRANCH:
                 return node, waiting
-            nearer = 1 if move[node.axis] < 0.0 else 0
+            nearer = backwards >> node.axis & 1
             if waiting < _PENDING:
                 pending[waiting] = node.index + 1 - nearer
                 waiting += 1
@@ -135,12 +137,9 @@ def _is_straight(bounds: Vec, half: Vec) -> bool:
 
 @subroutine
 def _overlaps(node: Node, low: Vec, high: Vec) -> bool:
-    """With & rather than `and`, so that the processor has one branch to guess."""
     mins, maxs = node.mins, node.maxs
-    return (
-        (mins.x <= high.x) & (mins.y <= high.y) & (mins.z <= high.z)
-        & (maxs.x >= low.x) & (maxs.y >= low.y) & (maxs.z >= low.z)
-    )  # fmt: skip
+    reached = mins.x <= high.x and mins.y <= high.y and mins.z <= high.z
+    return reached and maxs.x >= low.x and maxs.y >= low.y and maxs.z >= low.z
 
 
 @subroutine
