@@ -6,7 +6,7 @@ from iw4l_cache.records.entities import Entities, origin_of
 from iw4l_player.sim.events import Kind
 from iw4l_player.sim.state import held_slot
 from iw4l_player.sim.step import trace
-from iw4l_player.sim.terms import TICK, Status
+from iw4l_player.sim.terms import TICK, SlotName, Status
 from iw4l_player.sim.views.bodies import Bodies
 from iw4l_player.sim.views.camera import view_of
 from iw4l_player.sim.views.hands import FirstPerson
@@ -73,7 +73,12 @@ def running(game):
 def bots(game):
     game.run(f"god on; bot add {BOTS}; wait 1s")
     players = [player for player in game.session.match.state.players if player.bot]
-    seen = watch(game, "wait 60s", lambda _: [(bot.yaw, held_slot(bot).clip, held_slot(bot).weapon) for bot in players])
+
+    def probe(_):
+        """A grenade in the hand has no clip."""
+        return [(bot.yaw, held_slot(bot).clip * (bot.hands.held < SlotName.LETHAL), bot.hands.held) for bot in players]
+
+    seen = watch(game, "wait 60s", probe)
     turns, rounds, swaps = np.diff(seen.seen, axis=0).transpose(2, 0, 1)
     turns = np.abs((turns + 180) % 360 - 180)
     turned = np.where(turns < 45, turns, 0).sum(axis=0)  # More at a stroke is a spawn.
