@@ -1,7 +1,7 @@
 """Runs scripts of commands. Within a script each command waits for the one before; scripts run side by side."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,7 @@ class Console:
         self.last_failure: str | None = None  # For the interface to show, and to clear.
         self._context, self._echo = context, echo
         self._scripts: list[_Script] = []
+        self._stopped: list[_Script] = []
         self._running = _Script(iter(()), False)
 
     @property
@@ -51,7 +52,16 @@ class Console:
         self._scripts.append(_Script(steps, vital))
 
     def stop(self) -> None:
+        """A script may call this, and cannot be unwound while it runs."""
+        self._stopped += self._scripts
         self._scripts.clear()
+
+    def close(self) -> None:
+        """Unwind the scripts now. Left to the collector, they would tidy up after the window has gone."""
+        self.stop()
+        for script in self._stopped:
+            if isinstance(script.steps, Generator):
+                script.steps.close()
 
     def run(self) -> None:
         """Take every script as far as it can go without waiting."""

@@ -68,7 +68,7 @@ class Load:
             session.install(match, picture)
         finally:
             if self._stage:
-                session.screen().renderer.release(self._stage)
+                session.discard(self._stage)
             if session.load is self:
                 session.load = None
 

@@ -24,6 +24,7 @@ from iw4l_player.sim.views.frame import Frame
 
 if TYPE_CHECKING:
     from iw4l_player.effects.fixtures import Showing
+    from iw4l_player.render.stage import Stage
     from iw4l_player.session.loading import Load
     from iw4l_player.session.picture import Exhibit, Picture
     from iw4l_player.session.screen import Screen
@@ -123,7 +124,7 @@ class Session:
         self._show(elapsed, self._owed / TICK)
 
     def close(self) -> None:
-        self.console.stop()
+        self.console.close()
         for companion in self.companions:
             if self.match:
                 companion.match_ended(self.match)
@@ -154,6 +155,11 @@ class Session:
             gc.collect()
             give_memory_back()
         gc.freeze()
+
+    def discard(self, stage: "Stage") -> None:
+        """Free what a map that is not installed has sent to the GPU. Without a screen it has sent nothing."""
+        if self._screen:
+            self._screen.renderer.release(stage)
 
     def turn(self, yaw: float, pitch: float) -> None:
         """Turn the view by what a mouse or a stick asks, less so through a scope."""
