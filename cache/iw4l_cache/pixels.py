@@ -32,7 +32,9 @@ _NUMERIC = {
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PNG_COLOR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}  # By the number of channels.
 _PNG_UP_FILTER = 2
-_PNG_EFFORT = 1  # As small as zlib-ng's level 2 makes textures, in a third of the time.
+# Nearly as small as zlib-ng's level 2 makes textures, in half the time. ISA-L's levels 1 and 2 are quicker, but their
+# bytes depend on the stack's address: one process in several thousand writes others.
+_PNG_EFFORT = 3
 
 # A DDS pixel format: flags, FourCC, bits a pixel, and the masks of red, green, blue and alpha.
 _HAS_ALPHA, _ONLY_ALPHA, _FOURCC, _RGB, _LUMINANCE = 1, 2, 4, 0x40, 0x20000
