@@ -3,11 +3,17 @@
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from iw4l_cache.listeners import Listeners
 
+if TYPE_CHECKING:
+    from subprocess import Popen
+
 # They hear a line for the user when a kernel is not on disk and must be compiled, and an empty one afterwards.
 watchers = Listeners[str]()
+helpers: "WeakSet[Popen[bytes]]" = WeakSet()  # Processes that compile, to be ended if the user quits meanwhile.
 
 
 @contextmanager

@@ -5,7 +5,6 @@ it will be called with. Helper processes run this file: each goes through the sa
 start, and a lock beside a kernel's machine code keeps two from compiling the same one.
 """
 
-import atexit
 import gc
 import json
 import re
@@ -21,7 +20,7 @@ from pathlib import Path
 
 import numpy as np
 
-from iw4l_cache.compiling import watchers
+from iw4l_cache import compiling
 from iw4l_cache.cores import usable_cores
 from iw4l_cache.kernels import Kernel, Variant
 from iw4l_cache.places import compiled_folder
@@ -45,7 +44,7 @@ def precompile(lanes: Sequence[Lane]) -> None:
                 helpers += (_start_helper(busy[at:] + busy[:at]) for at in range(min(len(busy), usable_cores())))
             _follow(helpers, _missing(variants_of(busy)))
         finally:
-            watchers.tell("")
+            compiling.watchers.tell("")
             for helper in helpers:
                 with helper:
                     helper.kill()
@@ -78,7 +77,7 @@ def _start_helper(lanes: Sequence[Lane]) -> subprocess.Popen[bytes]:
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
     )
-    atexit.register(helper.kill)  # The user may quit while another thread waits here.
+    compiling.helpers.add(helper)
     return helper
 
 
@@ -88,7 +87,7 @@ def _follow(helpers: Sequence[subprocess.Popen[bytes]], variants: Sequence[Varia
         left = _missing(left)
         if len(left) != shown:
             shown, total = len(left), len(variants)
-            watchers.tell(f"Compiling for this machine: {total - shown} of {total}. That happens only once.")
+            compiling.watchers.tell(f"Compiling for this machine: {total - shown} of {total}. That happens only once.")
         time.sleep(_POLL_SECONDS)
 
 

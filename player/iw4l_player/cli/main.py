@@ -19,6 +19,7 @@ from iw4l_cache.commandline import (
 )
 from iw4l_cache.errors import Iw4lError
 from iw4l_cache.version import VERSION
+from iw4l_player.cli.ending import abandon_threads
 from iw4l_player.console.settings import MAX_BOTS
 from iw4l_player.net.address import parse_address, parse_listening
 from iw4l_player.session.options import Options
@@ -171,4 +172,8 @@ def _opening(given: dict[str, Any]) -> list[list[str]]:
 
 
 def main() -> None:
-    run(command)
+    try:
+        run(command)
+    except SystemExit as ending:
+        abandon_threads(int(ending.code or 0))
+        raise
