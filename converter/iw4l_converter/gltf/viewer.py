@@ -110,8 +110,9 @@ def open_viewer(document: Document, size: tuple[int, int], shadeless: bool) -> I
         raise _no_opengl(error) from error
     with tempfile.TemporaryDirectory() as folder:
         programs = renderer._renderer._program_cache
-        programs.shader_dir = shutil.copytree(programs.shader_dir, Path(folder, "shaders"))
-        shader = programs.shader_dir / "mesh.frag"
+        for source in Path(programs.shader_dir).iterdir():
+            shutil.copyfile(source, Path(folder, source.name))  # Without their modes: they may be read-only.
+        programs.shader_dir, shader = folder, Path(folder, "mesh.frag")
         test = f"if (base_color.a < {_FAINTEST}) discard;\n"
         shader.write_text(shader.read_text().replace(_LAST_LINE, test + _LAST_LINE))
         try:
