@@ -32,3 +32,5 @@ def test_a_players_trace_has_every_step_and_the_parts_of_a_frame(reference_cache
     names = [event["name"] for event in spans(tmp_path / "play.json")]
     assert (names.count("step"), names.count("frame")) == (10, 6)
     assert {"cull", "submit", "GPU"} < set(names)
+    ends = {event["name"]: event["ts"] + event["dur"] for event in spans(tmp_path / "play.json")}
+    assert ends["GPU"] < ends["iw4l-play"]

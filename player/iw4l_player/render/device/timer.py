@@ -20,7 +20,9 @@ class GpuTimer:
     def timing(self) -> Iterator[None]:
         while self._waiting and self._read(self._waiting[0][0], enums.QUERY_RESULT_AVAILABLE):
             query, began = self._waiting.popleft()
-            timeline.gpu_span(began, self._read(query, enums.QUERY_RESULT) / 1000)
+            duration = self._read(query, enums.QUERY_RESULT) / 1000
+            if duration <= timeline.now() - began:  # llvmpipe can answer its first query with the machine's uptime.
+                timeline.gpu_span(began, duration)
             self._objects.delete("Query", query)
         self._waiting.append((self._objects.make("Query"), timeline.now()))
         self._gl.BeginQuery(enums.TIME_ELAPSED, self._waiting[-1][0])
