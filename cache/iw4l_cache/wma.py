@@ -8,7 +8,7 @@ import numpy as np
 
 from iw4l_cache.errors import DataError, Iw4lError
 from iw4l_cache.record import require
-from iw4l_cache.records.sound import SoundClip
+from iw4l_cache.records.sound import SoundClip, pcm16_of
 
 
 def require_decoder() -> None:
@@ -27,6 +27,6 @@ def decoded_pieces(clip: SoundClip) -> Iterator[np.ndarray]:
             for piece in file.decode(audio=0):
                 planes = piece.to_ndarray()
                 require(len(planes) == clip.channels, "its WMA data is damaged")
-                yield np.rint(np.nan_to_num(planes.T).clip(-1, 1) * 32767).astype(np.int16)
+                yield pcm16_of(planes.T)
     except av.FFmpegError as error:
         raise DataError("its WMA data is damaged") from error

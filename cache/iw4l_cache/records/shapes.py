@@ -29,6 +29,9 @@ class Layer(IntEnum):
     ALL = 15
 
 
+WALL_LAYERS = Layer.WORLD | Layer.BRUSH_MODELS  # Models stop shots, but not players.
+
+
 class Shape(IntEnum):
     NONE = 0
     BRANCH = 1

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
+import numpy as np
+
 from iw4l_cache.record import Asset, Bytes, Record, distinct_uses, no_rows, require
 
 MAX_CHANNELS = 8
@@ -13,6 +15,11 @@ class Codec(StrEnum):
     PCM16 = "pcm16"  # Interleaved, little-endian.
     MP3 = "mp3"  # A whole file.
     WMA = "wma"  # A whole xWMA file: a RIFF of form XWMA, with version 2 of the codec.
+
+
+def pcm16_of(floats: np.ndarray) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return np.rint(np.nan_to_num(floats).clip(-1, 1) * 32767).astype("<i2")
 
 
 class SoundClip(Asset):

@@ -7,7 +7,7 @@ from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import dot, highest, lowest, magnitudes
 from iw4l_cache.native.structs import Array, Struct, f64, i32, scratch, span, u8, u32
 from iw4l_cache.native.vector import ZERO, Vec
-from iw4l_cache.records.shapes import NO_PART, Brush, Instance, Layer, Node, Plane, Shape, Shapes, Triangle
+from iw4l_cache.records.shapes import NO_PART, WALL_LAYERS, Brush, Instance, Node, Plane, Shape, Shapes, Triangle
 from iw4l_cache.trace.contact import SKIN, Passage, Path, pass_bevels, pass_brush, pass_triangle, pierce_triangle
 
 ANY_CONTENTS = 0xFFFFFFFF
@@ -22,7 +22,7 @@ class Option(IntEnum):
     ROUNDED = 64  # The box meets walls as the upright cylinder inside it.
 
 
-WALKING_LAYERS = Layer.WORLD | Layer.BRUSH_MODELS | Option.ROUNDED  # Models stop shots, but not players.
+WALKING_LAYERS = WALL_LAYERS | Option.ROUNDED
 
 
 class Geometry(Struct):

@@ -9,7 +9,7 @@ from iw4l_cache.native.linking import subroutine
 from iw4l_cache.native.maths import highest, lowest
 from iw4l_cache.native.structs import Array, Struct, assign, f64, i32, scratch, span
 from iw4l_cache.native.vector import Vec
-from iw4l_cache.records.shapes import Layer, Node, Shape
+from iw4l_cache.records.shapes import WALL_LAYERS, Node, Shape
 
 MAX_DEPTH = 64
 _HALVING_DEPTH = 36  # From here on runs are simply halved, which keeps any tree within MAX_DEPTH.
@@ -52,7 +52,7 @@ def grow_tree(shapes: np.ndarray, base: int = 0) -> np.ndarray:
     shapes = shapes[usable & (shapes["mins"] <= shapes["maxs"]).all(axis=1)]
     nodes = np.zeros(max(2 * len(shapes) - 1, 1), Node.dtype)
     if len(shapes):
-        is_wall = shapes["layers"] & (Layer.WORLD | Layer.BRUSH_MODELS) != 0
+        is_wall = shapes["layers"] & WALL_LAYERS != 0
         walls_first = Array.of(Node, np.concatenate([shapes[is_wall], shapes[~is_wall]]))
         _grow(walls_first, Array.of(Node, nodes), Array.of(_Run, len(nodes)), int(is_wall.sum()))
     nodes["index"][nodes["shape"] == Shape.BRANCH] += base

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from iw4l_cache import wma
 from iw4l_cache.errors import DataError
 from iw4l_cache.record import require
-from iw4l_cache.records.sound import MAX_CHANNELS, MAX_SAMPLE_RATE, Codec, SoundClip
+from iw4l_cache.records.sound import MAX_CHANNELS, MAX_SAMPLE_RATE, Codec, SoundClip, pcm16_of
 from iw4l_converter.media.wav import WaveFormat, parse_wav, wav_file, xwma_file
 
 MAX_SAMPLES = 128 << 20  # 25 minutes of stereo at 44.1 kHz.
@@ -174,8 +174,7 @@ def _from_pcm(raw: np.ndarray, format: WaveFormat) -> np.ndarray:
     size = format.bits // 8
     whole = raw[: raw.size - raw.size % size]
     if format.tag == Tag.FLOAT:
-        with np.errstate(invalid="ignore"):
-            return np.rint(np.nan_to_num(whole.view(f"<f{size}")).clip(-1, 1) * 32767).astype("<i2")
+        return pcm16_of(whole.view(f"<f{size}"))
     if size == 1:
         return (whole.astype("<i2") - 128) << 8
     return np.ascontiguousarray(whole.reshape(-1, size)[:, -2:]).view("<i2").ravel()

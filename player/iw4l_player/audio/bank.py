@@ -1,7 +1,6 @@
 """Finds aliases by name, and readies what the mixer needs to play them."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -64,19 +63,17 @@ class Bank:
         return self._aliases[key]
 
     def _read(self, scope: Scope, kind: type[A], name: str) -> A | None:
-        with self._noticing():
-            return scope.find(kind, name) if name else None
-        return None
-
-    @contextmanager
-    def _noticing(self) -> Iterator[None]:
-        """What cannot be played is silent, and each cause is told once."""
         try:
-            yield
+            return scope.find(kind, name) if name else None
         except Iw4lError as error:
-            if str(error) not in self._noticed:
-                self._noticed.add(str(error))
-                self.notices.append(str(error))
+            self._notice(str(error))
+            return None
+
+    def _notice(self, cause: str) -> None:
+        """What cannot be played is silent, and each cause is told once."""
+        if cause not in self._noticed:
+            self._noticed.add(cause)
+            self.notices.append(cause)
 
     def _alias(self, scope: Scope, sound: Sound) -> Alias:
         variants = sound.variants[:_MAX_VARIANTS]
@@ -92,8 +89,10 @@ class Bank:
         if key not in self._clips:
             self._clips[key] = None, 0.0
             if clip := self._read(scope, SoundClip, variant.clip):
-                with self._noticing():
+                try:
                     self._clips[key] = self.recordings.add(clip, variant.streamed), clip.duration
+                except Iw4lError as error:
+                    self._notice(str(error))
         return self._clips[key]
 
     def _falloff(self, scope: Scope, name: str) -> int:
